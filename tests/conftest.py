@@ -1,0 +1,35 @@
+import json
+import sys
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+from hsgd_cli.main import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def hsgd(monkeypatch, capsys):
+    """Runs the command in this process: hsgd("bound", "convex", "--json")."""
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["hsgd", *map(str, words)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return Outcome(stop.value.code or 0, *capsys.readouterr())
+
+    return run
