@@ -1,0 +1,1 @@
+"""Rates and sample complexities, derived from the declared formulas."""

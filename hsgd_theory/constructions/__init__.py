@@ -1,0 +1,1 @@
+"""The hard instances behind the paper's lower bounds, one module each."""
