@@ -1,0 +1,1 @@
+"""The instances on which simulation meets theory, one module each."""

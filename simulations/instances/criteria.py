@@ -1,0 +1,143 @@
+"""What each upper bound bounds, as statistics of a run."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+import hsgd_theory
+from simulations import estimators
+from simulations.engine import Record
+from simulations.outputs import Average, Expected, Last, Output, gap, gradient_norm
+from simulations.problems import Instance
+from simulations.results import Check, Estimate, at_most
+from simulations.schedules import Polynomial
+from simulations.symbolic import Values
+from simulations.traced import Floats, Traced
+from simulations.vector_maths import norm, power
+
+Evidence: TypeAlias = Literal["every path", "bounded noise", "heavy tails"]
+
+_NEEDS = {
+    "convex": ("weighted gap",),
+    "convex-unbounded": ("weighted gap",),
+    "convex-mean": ("mean gap",),
+    "convex-markov": ("mean gap",),
+    "convex-weighted": ("w gap", "w"),
+    "strongly-convex": ("gap power", "last distance"),
+    "strongly-convex-printed": ("gap power", "last distance"),
+    "strongly-convex-weighted": ("late gap power", "last distance"),
+    "nonconvex": ("squared gradient",),
+    "nonconvex-printed": ("squared gradient",),
+    "nonconvex-unconstrained": ("squared gradient",),
+    "minibatch": ("squared gradient",),
+    "minibatch-printed": ("squared gradient",),
+}
+
+
+class _GapPower(Traced):
+    exponent: float
+
+    def __call__(self, problem: Instance, x: Array) -> Array:
+        return power(problem.gap(x), self.exponent)
+
+
+class _Distance(Traced):
+    minimiser: Floats
+
+    def __call__(self, problem: Instance, x: Array) -> Array:
+        return norm(x - self.minimiser[:, None])
+
+
+class _Weight(Traced):
+    """norm(x - x*)^(p-2), which is infinite at the minimiser for p < 2."""
+
+    distance: _Distance
+    p: float
+
+    def __call__(self, problem: Instance, x: Array) -> Array:
+        return self.distance(problem, x) ** (self.p - 2)
+
+
+class _WeightedGap(Traced):
+    weight: _Weight
+
+    def __call__(self, problem: Instance, x: Array) -> Array:
+        weight = self.weight(problem, x)
+        return jnp.where(weight < jnp.inf, weight * problem.gap(x), 0.0)
+
+
+def _squared_gradient(problem: Instance, x: Array) -> Array:
+    """Both stationarity measures on the whole space, where every non-convex instance here lives."""
+    return gradient_norm(problem, x) ** 2
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """The criteria on one instance.
+
+    Attributes:
+        values: The constants for which the instance meets the hypotheses.
+        evidence: What may be concluded: every path was listed, the noise is bounded, or neither.
+    """
+
+    values: Values
+    minimiser: Floats
+    evidence: Evidence
+
+    def outputs(self, bounds: Iterable[str]) -> dict[str, Output]:
+        p, distance = float(self.values["p"]), _Distance(self.minimiser)
+        steps = Polynomial(1, float(self.values["decay"]))
+        known = {
+            "weighted gap": Average(gap, steps),
+            "mean gap": Average(gap),
+            "w": Expected(_Weight(distance, p), steps),
+            "w gap": Expected(_WeightedGap(_Weight(distance, p)), steps),
+            "gap power": Expected(_GapPower(p / 2)),
+            "late gap power": Expected(_GapPower(p / 2), Polynomial(1, 1 - p)),
+            "last distance": Last(distance),
+            "squared gradient": Expected(_squared_gradient, steps),
+        }
+        return {name: known[name] for bound in bounds for name in _NEEDS[bound]}
+
+    def bound(self, name: str) -> float:
+        wanted = hsgd_theory.statement(name).parameters
+        return float(hsgd_theory.bound(name, **{each: self.values[each] for each in wanted}))
+
+    def check(self, name: str, found: Record) -> Check:
+        return at_most(name, self._estimate(name, found), self.bound(name))
+
+    def mean(self, found: Record, sample: Floats, ceiling: float = math.inf) -> Estimate:
+        # Rounding may leave a gap a hair below 0. A run that diverged lifts the ceiling.
+        sample = np.maximum(sample, 0)
+        ceiling = ceiling if sample.max() <= ceiling else math.inf
+        if self.evidence == "every path":
+            return estimators.exactly(float(np.mean(sample * found.weights)))
+        if self.evidence == "bounded noise":
+            return estimators.finite_variance_mean(sample, ceiling)
+        return estimators.mean_interval(sample, ceiling)
+
+    def _estimate(self, name: str, found: Record) -> Estimate:
+        p, G, D = (float(self.values.get(each, math.inf)) for each in ("p", "G", "D"))
+        sample = found[_NEEDS[name][0]]
+        if name == "convex-markov":
+            return estimators.quantile(sample, 1 - float(self.values["delta"]))
+        # The moment bound makes F G-Lipschitz, so a gap is at most G D.
+        if name == "convex-weighted":
+            top, bottom = self.mean(found, sample, G * D ** (p - 1)), self.mean(found, found["w"])
+            high = top.high / bottom.low if bottom.low else math.inf
+            return Estimate(top.value / bottom.value, top.low / bottom.high, high)
+        if name.startswith("convex"):
+            return self.mean(found, sample, G * D)
+        if name.startswith("strongly-convex"):
+            factor, closeness = (
+                p if name == "strongly-convex" else 1,
+                (float(self.values["mu"]) / 2) ** (p / 2),
+            )
+            total = factor * sample + closeness * found["last distance"] ** p
+            return self.mean(found, total, factor * (G * D) ** (p / 2) + closeness * D**p)
+        return self.mean(found, sample ** (p / 2) if name.startswith("minibatch") else sample)

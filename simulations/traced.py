@@ -1,0 +1,65 @@
+"""The base of everything that is handed to the compiled loop."""
+
+import dataclasses
+import sys
+from fractions import Fraction
+from typing import Any, Self, dataclass_transform
+
+import jax
+import numpy as np
+import sympy
+from numpy.typing import NDArray
+
+from hsgd_theory.errors import InputError
+from hsgd_theory.exact import brief
+from hsgd_theory.parameters import Parameter
+
+Floats = NDArray[np.float64]
+
+
+@dataclass_transform(frozen_default=True, eq_default=False)
+class Traced:
+    """A frozen dataclass and a JAX pytree.
+
+    Its floats and arrays are arguments of the loop, so changing one compiles nothing anew. Its integers,
+    strings, formulas and functions are compiled in.
+    """
+
+    def __init_subclass__(cls) -> None:
+        dataclasses.dataclass(frozen=True, eq=False)(cls)
+        jax.tree_util.register_pytree_node(cls, cls._flatten, cls._unflatten)
+
+    def _flatten(self) -> tuple[list[Any], Any]:
+        fixed = {
+            name: value
+            for name, value in vars(self).items()
+            if isinstance(value, int | str | sympy.Basic)
+            or (callable(value) and not isinstance(value, Traced))
+        }
+        names = tuple(sorted(vars(self).keys() - fixed.keys()))
+        return [getattr(self, name) for name in names], (names, fixed)
+
+    @classmethod
+    def _unflatten(cls, structure: Any, leaves: Any) -> Self:
+        # JAX passes tracers and placeholders here, which the constructor's checks would refuse.
+        names, fixed = structure
+        rebuilt = object.__new__(cls)
+        vars(rebuilt).update(zip(names, leaves, strict=True), **fixed)
+        return rebuilt
+
+    def _read(self, *parameters: Parameter) -> None:
+        """Check the fields that these parameters name, and store them as floats or integers."""
+        for parameter in parameters:
+            value = parameter.read(getattr(self, parameter.name))
+            vars(self)[parameter.name] = (
+                int(value) if parameter.domain.integer else double(parameter.name, value)
+            )
+
+
+def double(name: str, value: Fraction) -> float:
+    """The nearest double, unless that would turn the number into 0 or infinity."""
+    if value and not sys.float_info.min <= abs(value) <= sys.float_info.max:
+        raise InputError(
+            f"{name} = {brief(value)} is outside the range of a double, 1e-308 to 1e308; rescale"
+        )
+    return float(value)
