@@ -1,0 +1,1 @@
+"""The trusted core: it makes facts and confirms witnesses."""

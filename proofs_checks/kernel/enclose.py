@@ -1,0 +1,110 @@
+"""Relations on boxes, by interval arithmetic with exact ends and bisection.
+
+Ends are exact because a ball around [0, 1] holds negative numbers, where a root has no value.
+"""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from itertools import product
+
+from flint import arb, ctx, fmpq
+
+from proofs_checks.kernel.arithmetic import (
+    ZERO,
+    Inexact,
+    Number,
+    Undecided,
+    Undefined,
+    bounds,
+    calculate,
+    compare,
+    fraction,
+    rational,
+)
+from proofs_checks.kernel.evaluate import Scope, accurate, decide
+from proofs_checks.language.errors import ClaimError
+from proofs_checks.language.terms import RELATIONS, Term
+
+Interval = tuple[fmpq, fmpq]
+
+MAX_OPERATIONS = 40_000
+BITS = 128
+# Each is monotone in every operand on either side of 0, given the others.
+_MONOTONE = ("neg", "+", "-", "*", "/", "**", "abs", "min", "max", "sqrt", "exp", "log", "floor", "ceil")
+
+
+def enclose(term: Term, bits: int = 64) -> tuple[Fraction, Fraction] | None:
+    """Rational bounds of a closed term."""
+    try:
+        with ctx.workprec(bits + 8):
+            low, high = bounds(accurate(term, bits=bits))
+    except ClaimError:
+        return None
+    return fraction(low), fraction(high)
+
+
+def holds_on_box(relation: Term, box: Mapping[Term, tuple[Fraction, Fraction]]) -> bool:
+    """True only if the relation is defined and true on the whole closed box."""
+    variables = [variable for variable in box if variable in relation.free]
+    if set(variables) != relation.free or any(not v.is_scalar or box[v][0] > box[v][1] for v in variables):
+        return False
+    try:
+        if not variables:
+            return decide(relation) is True
+        with ctx.workprec(BITS):
+            whole = {v: (rational(box[v][0]), rational(box[v][1])) for v in variables}
+            return relation.op in RELATIONS and _bisect(relation, whole)
+    except ClaimError:
+        return False
+
+
+def _bisect(relation: Term, whole: dict[Term, Interval]) -> bool:
+    closed, pending, work = Scope({}), [(whole, 0)], 0
+    variables = [v for v, (low, high) in whole.items() if low < high]
+    while pending:
+        box, depth = pending.pop()
+        known = dict(box)
+        settled = _certain(relation, known, closed)
+        work += len(known)
+        if not settled:
+            if work > MAX_OPERATIONS or depth >= BITS // 2 * len(variables):
+                return False
+            variable = variables[depth % len(variables)]
+            low, high = box[variable]
+            halves = (low, (low + high) / 2), ((low + high) / 2, high)
+            pending += [({**box, variable: half}, depth + 1) for half in halves]
+    return True
+
+
+def _certain(relation: Term, known: dict[Term, Interval], closed: Scope) -> bool:
+    try:
+        left, right = (_range(side, known, closed) for side in relation.args)
+    except (Undefined, Undecided):
+        return False
+    if relation.op == "!=":
+        return bool(left[1] < right[0] or left[0] > right[1])
+    return all(compare(relation.op, x, y) for x, y in product(left, right))
+
+
+def _range(term: Term, known: dict[Term, Interval], closed: Scope) -> Interval:
+    if term not in known:
+        values = _extremes(term, known, closed) if term.free else [closed.number(term)]
+        ends = [end for value in values for end in bounds(value)]
+        known[term] = min(ends), max(ends)
+    return known[term]
+
+
+def _extremes(term: Term, known: dict[Term, Interval], closed: Scope) -> list[Number]:
+    """Numbers between which the term stays. Raises unless it is defined throughout."""
+    if term.op not in (*_MONOTONE, "sin", "cos", "gamma"):
+        raise ClaimError(f"{term} has no enclosure")
+    ranges = [_range(arg, known, closed) for arg in term.args]
+    if term.op not in _MONOTONE:
+        value = getattr(arb(ranges[0][0]).union(arb(ranges[0][1])), term.op)()
+        if not value.is_finite():  # as at a pole of gamma
+            raise Undecided
+        return [Inexact(value)]
+    if term.op == "**" and ranges[0][0] < 0 and ranges[1][0] != ranges[1][1]:
+        raise Undecided
+    corners = ({low, high, ZERO} if low < 0 < high else {low, high} for low, high in ranges)
+    return [calculate(term.op, *corner) for corner in product(*corners)]

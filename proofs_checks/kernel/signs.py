@@ -1,0 +1,183 @@
+"""What the hypotheses say about signs. A sign set lists the signs that a value may have."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import reduce
+
+from flint import fmpq
+
+from proofs_checks.kernel.forms import Atom, Exponent, Form, Monomial, as_rational, constant, factored
+from proofs_checks.language.terms import Sort
+
+Signs = frozenset[int]
+NEGATIVE, NULL, POSITIVE = frozenset({-1}), frozenset({0}), frozenset({1})
+NONPOSITIVE, NONNEGATIVE, NONZERO = NEGATIVE | NULL, POSITIVE | NULL, NEGATIVE | POSITIVE
+ANY = NONZERO | NULL
+ALLOWED = {"<": NEGATIVE, "<=": NONPOSITIVE, "==": NULL, "!=": NONZERO, ">=": NONNEGATIVE, ">": POSITIVE}
+
+# A bound (c, strict) under the key (atom, s) says s*atom >= c, or > c. Tuples order bounds by strength.
+Bound = tuple[fmpq, bool]
+EULER, HALF_TURN = Atom("e"), Atom("pi")
+_CONSTANT_BOUNDS = {
+    (EULER, 1): (fmpq(2), True),
+    (EULER, -1): (fmpq(-3), True),
+    (HALF_TURN, 1): (fmpq(3), True),
+    (HALF_TURN, -1): (fmpq(-4), True),
+}
+
+
+def sign_of(value: fmpq) -> Signs:
+    return POSITIVE if value > 0 else NEGATIVE if value < 0 else NULL
+
+
+def times(*factors: Signs) -> Signs:
+    return reduce(lambda a, b: frozenset(x * y for x in a for y in b), factors, POSITIVE)
+
+
+def plus(summands: Iterable[Signs]) -> Signs:
+    def add(a: Signs, b: Signs) -> Signs:
+        return ANY if any(x * y < 0 for x in a for y in b) else frozenset(x or y for x in a for y in b)
+
+    return reduce(add, summands, NULL)
+
+
+def raised(base: Signs, exponent: Exponent) -> Signs:
+    """The sign of a power inside a form, whose invariants it relies on."""
+    if not isinstance(exponent, int):
+        return POSITIVE
+    return frozenset(s if exponent % 2 else s * s for s in base if s != 0 or exponent > 0)
+
+
+class Knowledge:
+    """Signs of monomials and bounds on atoms. An answer may hold too many signs, never too few."""
+
+    def __init__(self) -> None:
+        self.contradictory = False
+        self._stated: dict[Monomial, Signs] = {}
+        self._bounds: dict[tuple[Atom, int], Bound] = dict(_CONSTANT_BOUNDS)
+        self._memo: dict[Atom | Form, Signs] = {}
+
+    def copy(self) -> Knowledge:
+        twin = Knowledge()
+        twin.contradictory = self.contradictory
+        twin._stated, twin._bounds, twin._memo = {**self._stated}, {**self._bounds}, {**self._memo}
+        return twin
+
+    def sign(self, form: Form) -> Signs:
+        if form not in self._memo:
+            unit, unsettled = self._split(form)
+            signs = times(unit, self._monomial_sign(unsettled) & self._stated.get(unsettled, ANY))
+            self._memo[form] = signs & self._termwise(form) if len(signs) > 1 else signs
+        return self._memo[form]
+
+    def learn(self, form: Form, signs: Signs) -> list[Atom]:
+        """Record that the form has one of the signs. Returns the factors among which it was shared."""
+        known = self.sign(form)
+        if not known & signs:
+            self.contradictory = True
+            return []
+        unit, unsettled = self._split(form)
+        signs = times(unit, signs)
+        self._narrow(unsettled, signs)
+        for atom, e in unsettled:
+            others = self._monomial_sign(tuple(pair for pair in unsettled if pair[0] is not atom))
+            fitting = (s for s in ANY if times(raised(frozenset({s}), e), others) & signs)
+            self._narrow(((atom, 1),), frozenset(fitting))
+        for atom, _ in factored(form)[1]:
+            self._learn_bound(atom)
+        return [atom for atom, _ in unsettled]
+
+    def _narrow(self, monomial: Monomial, signs: Signs) -> None:
+        before = self._stated.get(monomial, ANY)
+        if monomial and not before <= signs:
+            self._stated[monomial] = before & signs
+            self.contradictory |= not before & signs
+            self._memo = {}
+
+    def _learn_bound(self, atom: Atom) -> None:
+        """From the sign of a*x + b, a bound on x."""
+        terms = dict(atom.args[0].terms) if atom.op == "name" else {}
+        offset = terms.pop((), fmpq(0))
+        if len(terms) != 1 or len(monomial := next(iter(terms))) != 1 or monomial[0][1] != 1:
+            return
+        signs, slope = self.atom_sign(atom), terms[monomial]
+        for side in (1, -1):
+            if -side not in signs:
+                key = (monomial[0][0], side if slope > 0 else -side)
+                bound = (-side * offset / abs(slope), 0 not in signs)
+                self._bounds[key] = max(self._bounds.get(key, bound), bound)
+                self._memo = {}
+
+    def _split(self, form: Form) -> tuple[Signs, Monomial]:
+        """The sign of the factors whose sign is strict and known, and the other factors."""
+        c, monomial = factored(form)
+        settled = [raised(self.atom_sign(atom), e) in (POSITIVE, NEGATIVE) for atom, e in monomial]
+        known = tuple(pair for pair, done in zip(monomial, settled, strict=True) if done)
+        rest = tuple(pair for pair, done in zip(monomial, settled, strict=True) if not done)
+        return times(sign_of(c), self._monomial_sign(known)), rest
+
+    def _monomial_sign(self, monomial: Monomial) -> Signs:
+        return times(*(raised(self.atom_sign(a) if isinstance(e, int) else ANY, e) for a, e in monomial))
+
+    def _termwise(self, form: Form) -> Signs:
+        parts = (
+            times(sign_of(c), self._monomial_sign(m) & self._stated.get(m, ANY))
+            for m, c in form.terms.items()
+        )
+        return plus(parts) & self._above(form) & times(NEGATIVE, self._above(-form))
+
+    def _above(self, form: Form) -> Signs:
+        """The signs left by a lower bound of a linear form."""
+        lowest, strict = fmpq(0), False
+        for monomial, c in form.terms.items():
+            side = 1 if c > 0 else -1
+            signs = times(sign_of(c), self._monomial_sign(monomial))
+            bounds = [] if -1 in signs else [(fmpq(0), 0 not in signs)]
+            if not monomial:
+                bounds = [(fmpq(side), False)]
+            elif len(monomial) == 1 and monomial[0][1] == 1 and (monomial[0][0], side) in self._bounds:
+                bounds.append(self._bounds[monomial[0][0], side])
+            if not bounds:
+                return ANY
+            lowest, strict = lowest + abs(c) * max(bounds)[0], strict or max(bounds)[1]
+        return ANY if lowest < 0 else POSITIVE if lowest > 0 or strict else NONNEGATIVE
+
+    def atom_sign(self, atom: Atom) -> Signs:
+        if atom not in self._memo:
+            signs = self._stated.get(((atom, 1),), ANY) & self._intrinsic(atom)
+            for side in (1, -1):
+                if (bound := self._bounds.get((atom, side))) is not None and bound[0] >= 0:
+                    signs &= {side} if bound[0] > 0 or bound[1] else {side, 0}
+            self._memo[atom] = signs
+        return self._memo[atom]
+
+    def _intrinsic(self, atom: Atom) -> Signs:
+        """What the operation says of its own sign, with an undefined operation counted as 0."""
+        match atom.op, atom.args:
+            case "name", (value,) if atom.sort != Sort.VECTOR:
+                return self._termwise(value)
+            case "norm", _:
+                return NONNEGATIVE
+            case "abs", (value,):
+                return raised(self.sign(value), 2)
+            case "root", (base, _):
+                return self.sign(base)
+            case "**", (base, exponent):
+                q = as_rational(exponent)
+                if q is not None and q.q == 1:
+                    return ANY if q != -1 else self.sign(base)
+                return NONNEGATIVE if q is not None or -1 not in self.sign(base) else ANY
+            case "log", (value,) if self.sign(value) == POSITIVE:
+                return self.sign(value - constant(1))
+            case "gamma", (value,) if self.sign(value) == POSITIVE:
+                return POSITIVE
+            case "min" | "max", (a, b):
+                choose = min if atom.op == "min" else max
+                return frozenset(choose(x, y) for x in self.sign(a) for y in self.sign(b))
+            case "if", (_, a, b):
+                return self.sign(a) | self.sign(b)
+            case "floor" | "ceil", (value,):
+                towards_zero = 1 if atom.op == "floor" else -1
+                return self.sign(value) | (NULL if towards_zero in self.sign(value) else frozenset())
+        return ANY

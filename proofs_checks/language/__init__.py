@@ -1,0 +1,1 @@
+"""The claim language: terms, parser and printers."""
