@@ -1,0 +1,182 @@
+"""Tactics that remove a power, a logarithm or another function from an inequality."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+from math import lcm
+
+from proofs_checks.kernel.algebra import NOTHING, UNIT
+from proofs_checks.kernel.facts import Step
+from proofs_checks.kernel.forms import Atom, Exponent, Form, as_form, as_rational, cleared, total
+from proofs_checks.kernel.rules import Goal
+from proofs_checks.kernel.signs import EULER
+from proofs_checks.language.terms import ONE, Term, apply, negate, number
+from proofs_checks.search.algebraic import by_parts
+from proofs_checks.search.moves import (
+    Inequality,
+    Move,
+    Moves,
+    alone,
+    difficulty,
+    hard_hypotheses,
+    is_polynomial,
+    parts,
+    power_parts,
+)
+from proofs_checks.search.paths import Path, Search
+from proofs_checks.search.reify import (
+    all_atoms,
+    atom_term,
+    coefficients,
+    flattened,
+    is_closed,
+    literal,
+    multiplied,
+    surplus,
+    term_of,
+)
+
+HIGHEST_ROOT = 6
+
+
+def compare_sides(problem: Inequality) -> Moves:
+    """Compare the logarithms, or whole powers, of the positive and of the negative part."""
+    groups = _groups(problem.f)
+    sides = [problem.samples.side(group) for group in groups]
+    if len(groups) >= 2 and set(sides) == {1}:
+        yield Move(partial(by_parts, problem, groups))
+    elif len(groups) == 2 and 0 in sides:
+        yield from problem.split(term_of(groups[sides.index(0)]) > 0)
+    elif len(groups) <= 4 and set(sides) == {1, -1}:
+        large = total(group for group, side in zip(groups, sides, strict=True) if side > 0)
+        exponents = [as_rational(as_form(e)) for powers in power_parts(problem.f) for _, e in powers]
+        degree = lcm(*(HIGHEST_ROOT + 1 if e is None else int(e.q) for e in exponents))
+        if degree > 2:
+            run = partial(
+                _by_comparing, problem, large, large - problem.f, degree if degree <= HIGHEST_ROOT else 0
+            )
+            yield Move(run, len(groups) == 2)
+
+
+def _by_comparing(problem: Inequality, large: Form, small: Form, degree: int, search: Search) -> Step:
+    """The degree 0 stands for logarithms."""
+    a, b = term_of(large), term_of(small)
+    if degree:
+        powers = problem.like(a**degree, b**degree)
+        path = Path(problem.goal).know(a >= 0, search).know(b >= 0, search)
+        return path.by("take_power", powers, number(Fraction(1, degree)), side=search).close(search.bare)
+
+    def by_logs(goal: Goal) -> Step:
+        path = Path(goal).know(b > 0, search).know(a > 0, search)
+        for sides in _two_sided_hypotheses(problem):
+            path = path.maybe(partial(_in_logs, sides, search))
+        return path.by("drop_log", problem.like(a, b), side=search).close(search.bare)
+
+    if problem.algebra.evident(b > 0):
+        return by_logs(problem.goal)
+    trivial = Path(problem.goal.given(b <= 0)).know(problem.like(a), search).close(search.bare)
+    return Step("cases", (b > 0,), (by_logs(problem.goal.given(b > 0)), trivial))
+
+
+def _groups(form: Form) -> list[Form]:
+    return [c * alone(powers) for powers, c in power_parts(form).items()]
+
+
+def _two_sided_hypotheses(problem: Inequality) -> Iterator[Term]:
+    """Those that compare two products of powers, as such."""
+    for h in hard_hypotheses(problem.algebra):
+        groups = _groups(flattened(problem.algebra, surplus(problem.algebra, h))[0])
+        if sorted(map(problem.samples.side, groups)) == [-1, 1] and h.op != "!=":
+            small, large = sorted(groups, key=problem.samples.side)
+            yield apply({"<": ">", "<=": ">="}.get(h.op, h.op), term_of(large), term_of(-small))
+
+
+def _in_logs(relation: Term, search: Search, path: Path) -> Path:
+    return path.by("take_log", relation, side=search.bare)
+
+
+def dominate(problem: Inequality) -> Moves:
+    """Where at each point one of two positive parts outweighs the negative one alone, split on which."""
+    samples, groups = problem.samples, _groups(problem.f)
+    if sorted(map(samples.side, groups)) == [-1, 1, 1]:
+        small, a, b = sorted(groups, key=samples.side)
+        neither = (samples.signs_at(a + small) < 0) & (samples.signs_at(b + small) < 0)
+        if not neither.any() and not samples.side(a + small) and not samples.side(b + small):
+            yield Move(partial(_by_dominating, problem, a, b, small))
+
+
+def _by_dominating(problem: Inequality, a: Form, b: Form, small: Form, search: Search) -> Step:
+    condition = term_of(a + small) >= 0
+    steps = (
+        by_parts(Inequality(problem.goal.given(case), problem.f), [large + small, other], search)
+        for case, large, other in ((condition, a, b), (negate(condition), b, a))
+    )
+    return Step("cases", (condition,), tuple(steps))
+
+
+def take_exponentials(problem: Inequality) -> Moves:
+    """For a rational combination of logarithms, compare the products."""
+    f = problem.f
+    logs = {atom: coefficients(f, atom) for atom in f.atoms if atom.op == "log"}
+    weights = {atom: w for atom, c in logs.items() if len(c) == 2 and (w := as_rational(c[1])) is not None}
+    rest = f - total(c[-1] * atom**1 for atom, c in logs.items())
+    # What is left beside the logarithms goes into an exponent, which helps only if such powers are there.
+    is_welcome = is_closed(rest) or (is_polynomial(rest) and EULER in all_atoms(f))
+    if logs and len(weights) == len(logs) and is_welcome and not is_closed(f):
+        scale = min(map(abs, weights.values()))
+        powers = [(atom_term(atom).args[0], w / scale) for atom, w in weights.items()]
+        large = multiplied(b ** literal(w) for b, w in powers if w > 0) * apply(
+            "exp", term_of(rest) / literal(scale)
+        )
+        relation = problem.like(large, multiplied(b ** literal(-w) for b, w in powers if w < 0))
+        is_easier = problem.is_harder_than(problem.algebra.difference(relation))
+        yield Move(
+            lambda search: Path(problem.goal).by("take_log", relation, side=search).close(search.bare),
+            is_easier,
+        )
+
+
+def estimate(problem: Inequality) -> Moves:
+    """Put one of its usual bounds in the place of a function, or drop a part, where the rest still holds."""
+    algebra, samples, f, options = problem.algebra, problem.samples, problem.f, []
+    for hard, c in parts(f).items():
+        part = c * alone(hard)
+        losses = [part]
+        for pair in hard:
+            others = c * alone(tuple(other for other in hard if other != pair))
+            losses += [part - others * algebra.form(bound) for bound in _usual_bounds(*pair)]
+        for loss in dict.fromkeys(losses):
+            holds = loss not in (f, NOTHING) and samples.side(loss) > 0 and samples.side(f - loss) > 0
+            if holds and problem.is_harder_than(loss, f - loss):
+                options.append((difficulty(algebra, f - loss) + difficulty(algebra, loss) / 4, loss))
+    for _, loss in sorted(options, key=lambda option: option[0])[:2]:
+        yield Move(partial(by_parts, problem, [f - loss, loss]))
+
+
+def _usual_bounds(atom: Atom, e: Exponent) -> Iterator[Term]:
+    """Upper and lower ones alike, and without their conditions: the samples choose."""
+    q, argument = term_of(as_form(e)), atom.args[0] if atom.args else UNIT
+    u = term_of(argument)
+    if atom is EULER:
+        yield from (ONE, 1 + q, 1 + q + q**2 / 2, 1 + q + q**2, 1 + q + q**2 / 2 + q**3 / 6)
+    elif isinstance(e, Form):
+        x = atom_term(atom)
+        for shift in (0, 1, -1):
+            yield from (x**shift, (1 + (q + shift) * (x - 1)) / x**shift)
+        yield from (piece**q for piece in _pieces(atom**1))
+    elif atom.op == "log" and e == 1:
+        yield from (u - 1, 1 - 1 / u, 2 * (u - 1) / (u + 1), u - 1 - (u - 1) ** 2 / 2)
+        yield from (apply("log", piece) for piece in _pieces(argument))
+    elif atom.op == "sin" and e == 1:
+        yield from (u, u - u**3 / 6)
+    elif atom.op == "cos" and e == 1:
+        yield from (1 - u**2 / 2, 1 - u**2 / 2 + u**4 / 24)
+
+
+def _pieces(form: Form) -> Iterator[Term]:
+    """The terms of a short sum, and the sum as if each term were all."""
+    numerator, scale = cleared(form)
+    if not scale and 2 <= len(numerator.terms) <= 3:
+        for monomial, c in numerator.terms.items():
+            if c > 0:
+                yield from (k * term_of(Form({monomial: c})) for k in (1, len(numerator.terms)))

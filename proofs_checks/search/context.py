@@ -1,0 +1,169 @@
+"""Getting the hypotheses ready: their instances, equations as rewrites, and the signs of bases."""
+
+from collections.abc import Iterator
+from functools import partial
+from operator import methodcaller
+
+from proofs_checks.kernel.algebra import Algebra
+from proofs_checks.kernel.forms import Atom, Form, cleared, factored
+from proofs_checks.kernel.rules import Goal
+from proofs_checks.kernel.signs import NULL, Signs
+from proofs_checks.language.terms import (
+    RELATIONS,
+    ZERO,
+    Sort,
+    Term,
+    apply,
+    equal,
+)
+from proofs_checks.search.matching import ground, with_instances
+from proofs_checks.search.paths import Path, Search, Stuck
+from proofs_checks.search.reify import (
+    SYMBOLS,
+    all_atoms,
+    atom_term,
+    coefficients,
+    comparisons,
+    is_vector,
+    solved_for,
+    term_of,
+    visible,
+)
+from proofs_checks.search.samples import samples_of
+
+
+def prepared(path: Path, search: Search) -> Path:
+    at_hand = path.goal
+    for round_ in range(6):
+        before = path
+        # Instances bring new symbols, which call for new instances: only the first generation may.
+        at_hand = path.goal if round_ <= 1 else at_hand
+        for stage in (partial(with_instances, at_hand), _rewrites, _integer_gaps, _signs):
+            if not path.algebra.evident(path.goal.formula):
+                path = stage(path, search)
+        if path is before:
+            break
+    return path
+
+
+def goal_forms(goal: Goal) -> list[Form]:
+    relations = (t for t in visible(goal.formula) if t.op in RELATIONS)
+    return [goal.algebra.difference(relation) for relation in relations]
+
+
+def problem_forms(goal: Goal) -> list[Form]:
+    return [*goal_forms(goal), *map(goal.algebra.difference, comparisons(goal.algebra))]
+
+
+def _rewrites(path: Path, search: Search) -> Path:
+    for hypothesis in list(path.algebra.hypotheses):
+        if hypothesis.op in ("==", "<=", ">=") and not path.algebra.contradictory:
+            path = path.maybe(partial(_eliminate, hypothesis, search))
+    return path
+
+
+def _eliminate(relation: Term, search: Search, path: Path) -> Path:
+    """Solve a hypothesis that amounts to an equation for one of its atoms, and rewrite with it."""
+    algebra, difference = path.algebra, path.algebra.difference(relation)
+    if not relation.args[0].is_scalar:
+        return _eliminate_vector(path, difference, relation, search)
+    if not difference.terms or (relation.op != "==" and algebra.sign(difference) != NULL):
+        raise Stuck
+    for factor, _ in factored(difference)[1]:
+        if algebra.sign(factor**1) != NULL:
+            continue
+        if factor.op == "norm":
+            return _eliminate_vector(path, factor.args[0], None, search)
+        flat = cleared(factor**1)[0]
+        atoms = [a for a in flat.atoms if a.op in (*SYMBOLS, "norm", "inner", "gamma", "sin", "cos")]
+        written_left = algebra.form(relation.args[0]).atoms
+        for atom in sorted(atoms, key=lambda a: (a.sort == Sort.INTEGER, a not in written_left, -a.depth)):
+            if (solved := solved_for(algebra, flat, atom)) is not None:
+                if atom.sort == Sort.INTEGER and solved[1].sort != Sort.INTEGER:
+                    continue
+                return _rewrite(path, equal(atom_term(atom), solved[1]), search)
+    raise Stuck
+
+
+def _eliminate_vector(path: Path, zero: Form, relation: Term | None, search: Search) -> Path:
+    flat = cleared(zero)[0]
+    left = [] if relation is None else path.algebra.form(relation.args[0]).atoms
+    for atom in sorted(filter(is_vector, flat.atoms), key=lambda a: (a not in left, -a.depth)):
+        rest, slope = coefficients(flat, atom)
+        if atom in all_atoms(rest, slope) or 0 in path.algebra.sign(slope):
+            continue
+        value = path.algebra.form(term_of(-rest) / term_of(slope))
+        equation = equal(atom_term(atom), term_of(value) if value.terms else 0 * atom_term(atom))
+        if relation is not None and path.algebra.form(relation.args[0]) == atom**1 and rest.terms:
+            return path.by("rewrite", relation)
+        if relation is not None:
+            hole = Term("variable", (), "hole", Sort.VECTOR)
+            path = path.by("congruence", relation, hole, apply("norm", hole - relation.args[1]))
+        return path.by("same_vector", *equation.args, side=search.bare).by("rewrite", equation)
+    raise Stuck
+
+
+def _rewrite(path: Path, equation: Term, search: Search) -> Path:
+    path = path.have(equation, search.bare)
+    x = equation.args[0]
+    if x.op == "variable":  # A rewrite does not reach under a binder.
+        for binder in list(visible(*ground(path.goal))):
+            if binder.op in ("sum", "mean") and x in binder.args[binder.op == "sum"].free:
+                path = path.maybe(methodcaller("by", "congruence", equation, x, binder))
+    return path.by("rewrite", equation)
+
+
+def _integer_gaps(path: Path, search: Search) -> Path:
+    for h in comparisons(path.algebra):
+        if h.op in ("<", ">") and h.args[0].sort == h.args[1].sort == Sort.INTEGER:
+            low, high = h.args if h.op == "<" else h.args[::-1]
+            if not path.algebra.evident(low + 1 <= high):
+                path = path.maybe(methodcaller("by", "integer_gap", low, high))
+    return path
+
+
+def doubts(algebra: Algebra, atoms: list[Atom]) -> Iterator[Form]:
+    """The forms whose signs would unfold the atoms."""
+    for atom in atoms:
+        match atom.op, atom.args:
+            case "min" | "max", (a, b):
+                yield a - b
+            case "if", (condition, *_):
+                for part in all_atoms(condition):
+                    if part.op in RELATIONS and not any(map(is_vector, (part.args[0] - part.args[1]).atoms)):
+                        yield part.args[0] - part.args[1]
+            case "abs" | "**" | "root" | "log" | "gamma", (base, *_):
+                factors = [f**1 for f, e in factored(base)[1] if isinstance(e, int)]
+                yield from (f for f in factors if len(algebra.sign(f)) > 1)
+            case "name", (value,):
+                yield from (f for f in _divisors(value) if len(algebra.sign(f) - {0}) > 1)
+
+
+def _divisors(*forms: Form) -> list[Form]:
+    return [a**1 for form in forms for m in form.terms for a, e in m if isinstance(e, int) and e < 0]
+
+
+def _signs(path: Path, search: Search) -> Path:
+    forms = problem_forms(path.goal)
+    for form in dict.fromkeys([*doubts(path.algebra, all_atoms(*forms)), *_divisors(*forms)]):
+        if len(path.algebra.sign(form)) > 1:
+            path = settle_sign(path, form, search.bare)
+    return path
+
+
+def settle_sign(path: Path, form: Form, search: Search) -> Path:
+    """Learn what the samples suggest about the sign, as far as the search can prove it."""
+    known, seen = path.algebra.sign(form), samples_of(path.algebra).signs(form)
+    for relation in _sign_claims(term_of(form), known, seen):
+        if (settled := path.maybe(methodcaller("have", relation, search))) is not path:
+            return settled
+    return path
+
+
+def _sign_claims(term: Term, known: Signs, seen: Signs) -> Iterator[Term]:
+    for side, strict, weak in ((1, ">", ">="), (-1, "<", "<=")):
+        if -side not in seen and side in known:
+            if 0 not in seen or 0 not in known:
+                yield apply(strict, term, ZERO)
+            if -side in known and 0 in known:
+                yield apply(weak, term, ZERO)

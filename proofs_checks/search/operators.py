@@ -1,0 +1,197 @@
+"""Tactics that sums and expectations share, as both are linear and keep order; and induction."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from proofs_checks.kernel.definedness import opened
+from proofs_checks.kernel.facts import Step
+from proofs_checks.kernel.forms import as_rational
+from proofs_checks.kernel.rules import Goal
+from proofs_checks.language.terms import (
+    ONE,
+    RELATIONS,
+    Sort,
+    Term,
+    apply,
+    fresh,
+    implies,
+    substitute,
+    subterms,
+)
+from proofs_checks.search.matching import ground, is_range
+from proofs_checks.search.moves import Attempts, bounds
+from proofs_checks.search.paths import Path, Search, Stuck
+from proofs_checks.search.reify import visible
+
+
+class Linear:
+    """A term as a combination, with fixed coefficients, of leaves that vary."""
+
+    def __init__(
+        self, is_fixed: Callable[[Term], bool], is_leaf: Callable[[Term], bool] = lambda _: False
+    ) -> None:
+        self.is_fixed, self.is_leaf = is_fixed, is_leaf
+        self.leaves: dict[Term, None] = {}
+
+    def arrange(self, term: Term) -> Term:
+        """An equal term in which the leaves stand where the kernel's linear operators find them."""
+        if self.is_fixed(term):
+            return term
+        if not self.is_leaf(term):
+            if term.op in ("+", "-", "neg"):
+                return term.with_args(*map(self.arrange, term.args))
+            if term.op == "inner" and any(map(self.is_fixed, term.args)):
+                return term.with_args(*map(self.arrange, term.args))
+            if term.op in ("*", "/"):
+                factors = list(self._factors(term))
+                fixed, moving = ([f for f in factors if self.is_fixed(f) == side] for side in (True, False))
+                if fixed:
+                    rest = moving[0] if len(moving) == 1 else _product(moving)
+                    return _product(fixed) * self.arrange(rest)
+        self.leaves[term] = None
+        return term
+
+    def _factors(self, term: Term) -> Iterator[Term]:
+        if term.op == "*" and not self.is_leaf(term):
+            yield from self._factors(term.args[0])
+            yield from self._factors(term.args[1])
+        elif term.op == "/" and term.args[0] is not ONE and not self.is_leaf(term):
+            yield from self._factors(term.args[0])
+            yield from (1 / factor for factor in self._factors(term.args[1]))
+        else:
+            yield term
+
+
+def _product(factors: list[Term]) -> Term:
+    return factors[0] if len(factors) == 1 else _product(factors[:-1]) * factors[-1]
+
+
+def operators_in(goal: Goal) -> list[Term]:
+    return [term for term in visible(*ground(goal)) if term.op in ("sum", "mean")]
+
+
+def unfolded(path: Path, search: Search) -> Path:
+    """With the last terms of sums taken out, and the signs of the operators in bases and divisors."""
+    for term in operators_in(path.goal):
+        if term.op == "sum":
+            path = path.maybe(partial(_unfold, term, search))
+    powers = [t for t in visible(*ground(path.goal)) if t.op in ("**", "/", "sqrt", "log")]
+    operands = (t.args[t.op == "/"] for t in powers)
+    return with_signs(path, [t for t in visible(*operands) if t.op in ("sum", "mean")], search)
+
+
+def with_signs(path: Path, terms: list[Term], search: Search) -> Path:
+    if search.is_under_way("signs"):  # The sign of one term does not wait for those of all others.
+        terms = [term for term in terms if term in visible(path.goal.formula)]
+    for term in terms:
+        for op in (">", ">=")[term.op == "mean" :] if term.is_scalar else ():
+            if not path.algebra.evident(apply(op, term, 0)):
+                path = path.maybe(partial(_sign, term, op, search))
+    return path
+
+
+def _sign(term: Term, op: str, search: Search, path: Path) -> Path:
+    failure = ("sign", op, term, frozenset(filter(is_range, path.algebra.hypotheses)))
+    if failure in search.memo or search.is_under_way(term):
+        raise Stuck
+    search.memo[failure] = None
+    with search.under_way("signs"), search.under_way(term):
+        if term.op == "sum":
+            index, body, _ = opened(term)
+            total = term.with_args(index, body, *term.args[2:])
+            path = path.by("sum_up", apply(op, body, 0), total, side=search.quick)
+        else:
+            path = path.by("expect", apply(op, term.args[0], 0), term, side=search.quick)
+    del search.memo[failure]
+    return path.know(apply(op, term, 0), search.bare)
+
+
+def _unfold(total: Term, search: Search, path: Path) -> Path:
+    algebra = path.algebra
+    for other in visible(*ground(path.goal)):
+        if other.op == "sum" and other.sort == total.sort:
+            gap = as_rational(algebra.form(total.args[3] - other.args[3]))
+            same_terms = algebra.form(total.with_args(*total.args[:3], other.args[3])) == algebra.form(other)
+            if gap is not None and 0 < gap <= 3 and same_terms:
+                return path.by("sum_last", total, side=search.bare)
+    raise Stuck
+
+
+def pointwise(goal: Goal, search: Search) -> Attempts:
+    """A relation that is linear in like sums or expectations follows from that between their bodies."""
+    if goal.formula.op not in RELATIONS or goal.formula.op == "!=":
+        return
+    operators = [t for t in visible(goal.formula) if t.op in ("sum", "mean")]
+    families: dict[tuple[object, ...], list[Term]] = {}
+    for term in operators:
+        outside = term.args[2:] if term.op == "sum" else term.args[1:]
+        families.setdefault((term.op, *map(goal.algebra.form, outside)), []).append(term)
+    for family in families.values():
+        yield partial(_pointwise, goal, family, search)
+
+
+def _pointwise(goal: Goal, family: list[Term], search: Search) -> Step:
+    linear = Linear(lambda term: not any(part in family for part in visible(term)))
+    arranged = [linear.arrange(side) for side in goal.formula.args]
+    if any(leaf not in family for leaf in linear.leaves):
+        raise Stuck
+    if family[0].op == "mean":
+        means = {m: apply("mean", m.args[0], *family[0].args[1:]) for m in linear.leaves}
+        bodies = {m: m.args[0] for m in means}
+        relation = goal.formula.with_args(*(_inside(side, bodies, ONE) for side in arranged))
+        return Path(goal).by("expect", relation, *means.values(), side=search).close(search.bare)
+    start, last = family[0].args[2:]
+    index = fresh(family[0].args[0], goal.formula, *goal.algebra.hypotheses)
+    bodies = {s: substitute(s.args[1], {s.args[0]: index}) for s in linear.leaves}
+    sums = [apply("sum", index, body, start, last) for body in bodies.values()]
+    relation = goal.formula.with_args(*(_inside(side, bodies, 1 / (last - start + 1)) for side in arranged))
+    path = Path(goal).by("sum_up", relation, *sums, side=search)
+    return path.close(search.quick)
+
+
+def _inside(term: Term, bodies: dict[Term, Term], share: Term) -> Term:
+    """Bodies for operators, and a share of each part that has no operator."""
+
+    def varies(part: Term) -> bool:
+        return any(inner in bodies for inner in visible(part))
+
+    if term in bodies:
+        return bodies[term]
+    if not varies(term):
+        return term if share is ONE else share * term
+    is_sum = term.op in ("+", "-", "neg")
+    return term.with_args(*(_inside(a, bodies, share) if is_sum or varies(a) else a for a in term.args))
+
+
+def induction(goal: Goal, search: Search) -> Attempts:
+    """On an integer variable of the goal, from its lower bound up to its value."""
+    limits = [limit for t in subterms(goal.formula) if t.op == "sum" for limit in t.args[2:]]
+    indices = [a for t in subterms(goal.formula) if t.op in ("call", "random") for a in t.args]
+    powers = [t.args[1] for t in subterms(goal.formula) if t.op == "**" and search.depth >= 3]
+    for x in dict.fromkeys(v for term in (*limits, *indices, *powers) for v in subterms(term)):
+        if x.op == "variable" and x.sort == Sort.INTEGER and x in goal.formula.free:
+            form = goal.algebra.form(x)
+            starts = (
+                [s for s in bounds(goal.algebra, form.atoms[0])[0] if s.sort == Sort.INTEGER]
+                if form.atoms
+                else []
+            )
+            n = fresh(x, goal.formula, *goal.algebra.hypotheses)
+            claims = dict.fromkeys([substitute(goal.formula, {x: n}), _in_indices(goal.formula, x, n)])
+            for start in starts[:1]:
+                yield from (partial(by_induction, goal, claim, n, start, x, search.lower) for claim in claims)
+
+
+def _in_indices(term: Term, x: Term, n: Term) -> Term:
+    """The term with n for x in the limits of sums and the arguments of symbols only."""
+    if term.op == "sum":
+        return term.with_args(*term.args[:2], *(substitute(limit, {x: n}) for limit in term.args[2:]))
+    if term.op in ("call", "random", "forall"):
+        return substitute(term, {x: n})
+    return term.with_args(*(_in_indices(arg, x, n) for arg in term.args))
+
+
+def by_induction(goal: Goal, claim: Term, n: Term, start: Term, end: Term, search: Search) -> Step:
+    path = Path(goal).by("induction", implies(n <= end, claim), n, start, side=search)
+    general = list(path.algebra.hypotheses)[-1]
+    return path.by("use", general, end, side=search.bare).close(search.bare)

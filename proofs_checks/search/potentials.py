@@ -1,0 +1,144 @@
+"""Guesses at a potential G for a summand g: one whose steps G(n) - G(n - 1) equal g(n), or may bound it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import chain
+from math import comb
+
+from proofs_checks.kernel.algebra import NOTHING, UNIT, Algebra
+from proofs_checks.kernel.forms import (
+    Atom,
+    Form,
+    as_exponent,
+    canonical,
+    cleared,
+    constant,
+    factored,
+    product,
+    total,
+)
+from proofs_checks.language.terms import Term, apply
+from proofs_checks.search.moves import alone
+from proofs_checks.search.reify import atom_term, coefficients, linear_parts, term_of
+from proofs_checks.search.slopes import inverse, mentions, slope
+
+HIGHEST_DEGREE, MOST_TERMS = 12, 6
+HALF = Fraction(1, 2)
+
+
+@dataclass(frozen=True)
+class Index:
+    """A sum's index and its limits, with an algebra that knows the signs in the summand."""
+
+    algebra: Algebra
+    n: Atom
+    first: Term
+    last: Term
+
+    def potentials(self, summand: Form) -> Iterator[tuple[Term, int]]:
+        """Each with the number of first terms that it leaves out. The likeliest come first."""
+        for g in chain([summand], self._simplified(summand)):
+            if (exact := self._antidifference(g) or self._telescoped(g)) is not None:
+                yield term_of(exact), 0
+                if g is summand:
+                    return
+            elif (integral := self._antiderivative(g)) is not None:
+                yield from ((self._shifted(integral, by), kept) for kept in (0, 1) for by in (0, 1))
+
+    def sharper_potentials(self, summand: Form) -> Iterator[tuple[Term, int]]:
+        """By the midpoint and the trapezoid rule, whose steps are harder to prove."""
+        if (integral := self._antiderivative(summand)) is not None:
+            both = self._shifted(integral, HALF), term_of(integral) + term_of(summand) / 2
+            yield from ((potential, kept) for kept in (0, 1, 2) for potential in both)
+
+    def _shifted(self, form: Form, by: int | Fraction) -> Term:
+        return term_of(form, {self.n: atom_term(self.n) + by} if by else {})
+
+    def _antidifference(self, g: Form) -> Form | None:
+        """Of polynomials times geometric terms."""
+        groups: dict[Form, Form] = {}
+        for monomial, c in g.terms.items():
+            rates = ((atom, slope(self.algebra, e, self.n)) for atom, e in monomial if isinstance(e, Form))
+            geometric = product(atom ** as_exponent(rate * self.n**1) for atom, rate in rates)
+            groups[geometric] = groups.get(geometric, NOTHING) + Form({monomial: c}) * inverse(geometric)
+        result = NOTHING
+        for geometric, polynomial in groups.items():
+            numerator, scale = cleared(polynomial)
+            powers, divisor = coefficients(numerator, self.n), product(atom**e for atom, e in scale.items())
+            ratio = canonical(self.algebra.form(self._shifted(geometric, -1)) * inverse(geometric))
+            if len(powers) > HIGHEST_DEGREE or any(mentions(f, self.n) for f in (ratio, divisor, *powers)):
+                return None
+            result += self._solved(list(powers), ratio) * divisor * geometric
+        return result
+
+    def _solved(self, powers: list[Form], ratio: Form) -> Form:
+        """The polynomial Q for which Q(n) - ratio*Q(n - 1) has these coefficients."""
+        result = NOTHING
+        for k in reversed(range(len(powers))):
+            degree = k + (ratio == UNIT)
+            c = canonical(powers[k]) * inverse(constant(degree) if ratio == UNIT else UNIT - ratio)
+            result += c * self.n**degree
+            for j in range(k):
+                powers[j] += c * ratio * constant(comb(degree, j) * (-1) ** (degree - j))
+        return result
+
+    def _lines(self, g: Form) -> list[Form]:
+        """The bases in the term that are linear in the index, and the index."""
+        bases = (atom.args[0] if atom.op in ("name", "log") else atom**1 for atom, _ in factored(g)[1])
+        return list(dict.fromkeys([*(b for b in bases if linear_parts(cleared(b)[0], self.n)), self.n**1]))
+
+    def _telescoped(self, g: Form) -> Form | None:
+        """Of a product of neighbours, such as 1/(n*(n + 1))."""
+        later = self.algebra.assuming(atom_term(self.n) > self.first)
+        for line in self._lines(g):
+            guess = canonical(g * line)
+            scale = canonical(g * inverse(guess - later.form(self._shifted(guess, -1))))
+            if scale.terms and not mentions(scale, self.n):
+                return guess * scale
+        return None
+
+    def _antiderivative(self, g: Form) -> Form | None:
+        """Term by term, those with logarithms first, since integrating them leaves simpler ones."""
+        result = NOTHING
+        for _ in range(MOST_TERMS):
+            if self.algebra.is_zero(g):
+                return result
+            terms = [Form({monomial: c}) for monomial, c in g.terms.items()]
+            if (guess := self._integrated(max(terms, key=lambda term: self._logs(term) != UNIT))) is None:
+                return None
+            rest = g - slope(self.algebra, guess, self.n)
+            result, g = result + guess, total(canonical(Form({m: c})) for m, c in rest.terms.items())
+        return None
+
+    def _logs(self, term: Form) -> Form:
+        (monomial,) = term.terms
+        return alone(tuple((a, e) for a, e in monomial if a.op == "log" and mentions(a**1, self.n)))
+
+    def _integrated(self, term: Form) -> Form | None:
+        """By parts for a power times logarithms; or as a power, or the logarithm, of a logarithm."""
+        logs = self._logs(term)
+        for line in self._lines(term):
+            log = self.algebra.form(apply("log", term_of(line)))
+            log_log = self.algebra.form(apply("log", term_of(log)))
+            for aside, factor in ((logs, line), (UNIT, line * log), (UNIT, line * log * log_log)):
+                part = term * inverse(aside)
+                guess = canonical(part * factor)
+                scale = canonical(part * inverse(slope(self.algebra, guess, self.n)))
+                if scale.terms and not mentions(scale, self.n):
+                    return canonical(guess * scale * aside)
+        return None
+
+    def _simplified(self, g: Form) -> Iterator[Form]:
+        """Terms that may bound g: its leading term, and g with a factor's value at an end or its chord."""
+        n, (_, monomial) = self.n, factored(g)
+        names = {atom: coefficients(atom.args[0], n) for atom, _ in monomial if atom.op == "name"}
+        leading = {atom: term_of(powers[-1] * n ** (len(powers) - 1)) for atom, powers in names.items()}
+        yield self.algebra.form(term_of(canonical(g), leading))
+        slow = [(a, e) for a, e in monomial if mentions(a**1, n)]
+        wide = self.algebra.assuming(self.last > self.first)
+        for factor in dict.fromkeys([alone(tuple(slow)), *(atom**e for atom, e in slow)]):
+            a, b = (term_of(factor, {n: end}) for end in (self.first, self.last))
+            rise = term_of(canonical(wide.form((b - a) / (self.last - self.first))))
+            for line in (a, b, a + rise * (atom_term(n) - self.first)):
+                yield canonical(g * inverse(factor)) * self.algebra.form(line)

@@ -1,0 +1,187 @@
+"""Gamma, sine, cosine, rounding and powers of -1: their identities become rewrites, or else bounds."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import permutations
+
+from flint import fmpq
+
+from proofs_checks.kernel.algebra import HALF, NOTHING, UNIT
+from proofs_checks.kernel.facts import Step
+from proofs_checks.kernel.forms import Form, Monomial, as_rational, canonical, cleared, constant, product
+from proofs_checks.kernel.rules import AXIOMS, Goal
+from proofs_checks.kernel.signs import HALF_TURN
+from proofs_checks.language.terms import ONE, Sort, Term, apply, conjuncts, equal
+from proofs_checks.search.context import goal_forms, problem_forms
+from proofs_checks.search.moves import Attempts, alone
+from proofs_checks.search.paths import Path, Search, Stuck
+from proofs_checks.search.reify import all_atoms, term_of
+from proofs_checks.search.samples import allows
+from proofs_checks.search.slopes import inverse
+
+LONGEST_SHIFT = 6
+
+
+def unfold(goal: Goal, search: Search) -> Attempts:
+    for ops, prepare in ((("gamma",), _with_gamma), (("sin", "cos"), _with_simple_angles)):
+        if _arguments(goal, *ops):
+            yield partial(_prepared, prepare, goal, search)
+    signs = (atom for atom in all_atoms(*goal_forms(goal)) if atom.op == "**" and atom.args[0] == -UNIT)
+    if exponents := [e for sign in signs if _is_whole(e := cleared(sign.args[1])[0])]:
+        yield partial(_by_parity, exponents, goal, search)
+
+
+def _is_whole(form: Form) -> bool:
+    return term_of(form).sort == Sort.INTEGER
+
+
+def _by_parity(exponents: list[Form], goal: Goal, search: Search) -> Step:
+    """Remove one power of -1: its exponent is even, or one more than another, or else try both values."""
+
+    def facts(n: Form) -> tuple[Path, list[Term]]:
+        stated = conjuncts(AXIOMS["alternation"](term_of(n)).args[1])
+        return Path(goal).by("alternation", term_of(n)), list(stated)
+
+    for e in exponents:
+        if _is_whole(e * HALF):
+            path, (even, _, _) = facts(e * HALF)
+            return path.by("rewrite", even).close(search)
+        if e - UNIT in exponents or _is_whole((e - UNIT) * HALF):
+            path, (_, flipped, _) = facts(e - UNIT)
+            return path.by("rewrite", flipped).close(search)
+    path, (_, _, values) = facts(exponents[0])
+    cases = (Path(path.goal.given(value)).by("rewrite", value).close(search) for value in values.args)
+    return path.close(lambda _: Step("either", (values,), tuple(cases)))
+
+
+def _prepared(prepare: Callable[[Path, Search], Path], goal: Goal, search: Search) -> Step:
+    if not (path := prepare(Path(goal), search)).steps:
+        raise Stuck
+    return path.close(search)
+
+
+def by_whole_steps(goal: Goal, search: Search) -> Attempts:
+    """Between rounded numbers, a <= b follows from a < b + 1."""
+    small, large = goal.formula.args if goal.formula.op == "<=" else goal.formula.args[::-1]
+    is_whole = small.sort == large.sort == Sort.INTEGER and goal.formula.op in ("<=", ">=")
+    if is_whole and _arguments(goal, "floor", "ceil"):
+        yield lambda: Path(goal).by("integer_gap", small, large + 1, side=search).close(search.bare)
+
+
+def _arguments(goal: Goal, *ops: str) -> list[Form]:
+    return list(dict.fromkeys(atom.args[0] for atom in all_atoms(*problem_forms(goal)) if atom.op in ops))
+
+
+def _rewritten(path: Path, equations: Term) -> Path:
+    for equation in conjuncts(equations):
+        path = path.maybe(partial(_rewrite, equation))
+    return path
+
+
+def _rewrite(equation: Term, path: Path) -> Path:
+    if not path.algebra.difference(equation).terms:
+        raise Stuck
+    return path.by("rewrite", equation)
+
+
+def _by_identity(path: Path, name: str, *args: Term) -> Path:
+    return _rewritten(path.by(name, *args), AXIOMS[name](*args))
+
+
+def _with_gamma(path: Path, search: Search) -> Path:
+    path = _recurrences(path, search)
+    if path.algebra.evident(path.goal.formula):
+        return path
+    for x, y, w in list(_convex_triples(path.goal))[:4]:
+        path = path.maybe(partial(_log_convex, x, y, w, search.quick))
+    return _recurrences(path, search)
+
+
+def _log_convex(x: Term, y: Term, w: Term, search: Search, path: Path) -> Path:
+    if AXIOMS["gamma_log_convex"](x, y, w).args[1] in path.algebra.hypotheses:
+        raise Stuck
+    return path.by("gamma_log_convex", x, y, w, side=search)
+
+
+def _convex_triples(goal: Goal) -> Iterator[tuple[Term, Term, Term]]:
+    """Ends and a weight that give an argument: two other arguments, or two neighbours of another."""
+    algebra, points = goal.algebra, [term_of(form) for form in _arguments(goal, "gamma")]
+    triples = [(x, y, v) for x, y, v in permutations(points, 3) if repr(x) < repr(y)]
+    pairs = permutations(points if len(points) > 1 else [*points, ONE], 2)
+    triples += [
+        (u + j, u + j + 1, v + k) for u, v in pairs for j, k in ((0, 0), (0, 1), (1, 0), (0, 2), (2, 0))
+    ]
+    for x, y, v in triples:
+        weight = canonical(canonical(algebra.form(v - x)) * inverse(algebra.form(y - x)))
+        w, is_polynomial = term_of(weight), not cleared(weight)[1]
+        if (
+            is_polynomial
+            and weight not in (NOTHING, UNIT)
+            and all(allows(algebra, c) for c in (w >= 0, w <= 1, x > 0, y > 0))
+        ):
+            yield x, y, w
+
+
+def _recurrences(path: Path, search: Search) -> Path:
+    """Lower each argument to the least that differs from it by a whole number, and give the known values."""
+    for _ in range(3 * LONGEST_SHIFT):
+        points = _arguments(path.goal, "gamma")
+        bases = [*points, UNIT, constant(fmpq(1, 2))]
+        shifts = ((x, as_rational(x - base)) for x in points for base in bases)
+        raised = next((x for x, k in shifts if k is not None and k.q == 1 and 0 < k <= LONGEST_SHIFT), None)
+        if (
+            raised is None
+            or (lowered := path.maybe(partial(_lowered, term_of(raised - UNIT), search))) is path
+        ):
+            break
+        path = lowered
+    is_known = any(as_rational(x) in (1, fmpq(1, 2)) for x in _arguments(path.goal, "gamma"))
+    return _by_identity(path, "gamma_values") if is_known else path
+
+
+def _lowered(x: Term, search: Search, path: Path) -> Path:
+    return _rewrite(AXIOMS["gamma_recurrence"](x).args[1], path.by("gamma_recurrence", x, side=search.quick))
+
+
+def _with_simple_angles(path: Path, search: Search) -> Path:
+    """Expand sums and multiples of angles, until each angle is a unit of its own."""
+    angles = [_spread(angle) for angle in _arguments(path.goal, "sin", "cos")]
+    units: dict[Monomial, fmpq] = {((HALF_TURN, 1),): fmpq(1, 2)}
+    for monomial, c in (pair for angle in angles for pair in angle.terms.items()):
+        units[monomial] = abs(c) if monomial not in units else units[monomial].gcd(c)
+    for _ in range(3 * LONGEST_SHIFT):
+        angles = [_spread(angle) for angle in _arguments(path.goal, "sin", "cos")]
+        if any(angle in (NOTHING, HALF_TURN**1, constant(fmpq(1, 2)) * HALF_TURN**1) for angle in angles):
+            path = _by_identity(path, "angle_values")
+        elif (simpler := _simpler(path, angles, units, search)) is not None:
+            path = simpler
+        else:
+            break
+    return path
+
+
+def _simpler(path: Path, angles: list[Form], units: dict[Monomial, fmpq], search: Search) -> Path | None:
+    for angle in angles:
+        (monomial, c), *others = angle.terms.items()
+        unit = constant(units[monomial]) * alone(monomial)
+        if others:
+            return _by_identity(path, "angle_sum", term_of(Form({monomial: c})), term_of(Form(dict(others))))
+        if c < 0:
+            return _mirrored(path, term_of(-angle), search)
+        if 1 < c / units[monomial] <= LONGEST_SHIFT:
+            return _by_identity(path, "angle_sum", term_of(unit), term_of(angle - unit))
+    return None
+
+
+def _spread(angle: Form) -> Form:
+    numerator, scale = cleared(angle)
+    return numerator * product(atom**e for atom, e in scale.items())
+
+
+def _mirrored(path: Path, x: Term, search: Search) -> Path:
+    def from_sum(goal: Goal) -> Step:
+        return Path(goal).by("angle_values").by("angle_sum", x, -x).by("circle", x).close(search.bare)
+
+    for equation in (equal(apply("cos", -x), apply("cos", x)), equal(apply("sin", -x), -apply("sin", x))):
+        path = _rewritten(path.have(equation, from_sum), equation)
+    return path

@@ -1,0 +1,207 @@
+"""Sums of explicit terms: by a potential whose steps bound the terms, and induction; or by symmetry."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import islice, product
+
+import numpy as np
+
+from proofs_checks.kernel.algebra import Algebra
+from proofs_checks.kernel.facts import Step
+from proofs_checks.kernel.forms import Form
+from proofs_checks.kernel.rules import Goal
+from proofs_checks.kernel.signs import ALLOWED
+from proofs_checks.language.errors import ClaimError
+from proofs_checks.language.terms import FALSE, ZERO, Term, apply, equal, fresh, implies, substitute, subterms
+from proofs_checks.search.comparison import is_comparison, may_hold
+from proofs_checks.search.context import doubts
+from proofs_checks.search.moves import Attempts, within
+from proofs_checks.search.paths import Path, Search
+from proofs_checks.search.potentials import Index
+from proofs_checks.search.reify import all_atoms, atom_term, term_of, visible
+from proofs_checks.search.samples import allows, samples_of
+
+MOST_SUMS = 3
+
+
+@dataclass(frozen=True)
+class _Sum:
+    """A sum in a goal, read forwards or from its last term to its first."""
+
+    goal: Goal
+    original: Term
+    is_reflected: bool = False
+
+    @property
+    def first(self) -> Term:
+        return self.original.args[2]
+
+    @property
+    def last(self) -> Term:
+        return self.original.args[3]
+
+    @cached_property
+    def n(self) -> Term:
+        index = self.original.args[0]
+        return fresh(index, index, self.goal.formula, *self.goal.algebra.hypotheses)
+
+    @cached_property
+    def inside(self) -> Algebra:
+        """For guessing, not for proving: it takes the signs of the bases from the samples."""
+        algebra = self.goal.algebra.assuming(self.first <= self.n, self.n <= self.last)
+        return algebra.assuming(*_sign_claims(algebra, algebra.form(self.term(self.n)), algebra.form(self.n)))
+
+    @cached_property
+    def summand(self) -> Term:
+        """At n, with the inner sums that have a closed form in that form."""
+        form, goal = self.inside.form(self.term(self.n)), Goal(self.inside, self.goal.formula)
+        firsts = {a: islice(_estimates(goal, atom_term(a)), 1) for a in all_atoms(form) if a.op == "sum"}
+        closed = {atom: e.value(e.of.last) for atom, found in firsts.items() for e in found if e.op == "=="}
+        return term_of(form, closed)
+
+    def term(self, at: Term) -> Term:
+        index, body = self.original.args[:2]
+        return substitute(body, {index: self.first + self.last - at if self.is_reflected else at})
+
+    def up_to(self, last: Term) -> Term:
+        index = self.original.args[0]
+        return apply("sum", index, self.term(index), self.first, last)
+
+
+@dataclass(frozen=True)
+class _Estimate:
+    """The sum against `value`: its first `kept` terms as they are, and the potential's growth from there."""
+
+    of: _Sum
+    op: str
+    potential: Term
+    kept: int
+
+    @property
+    def start(self) -> Term:
+        return self.of.first + (self.kept - 1)
+
+    @property
+    def relation(self) -> Term:
+        return apply(self.op, self.of.original, self.value(self.of.last))
+
+    def value(self, last: Term) -> Term:
+        at_start, at_last = (substitute(self.potential, {self.of.n: at}) for at in (self.start, last))
+        return sum((self.of.term(self.of.first + k) for k in range(self.kept)), at_last - at_start)
+
+
+def estimate_sums(goal: Goal, search: Search) -> Attempts:
+    if goal.formula is FALSE or not is_comparison(goal.formula):
+        return
+    sums = [t for t in visible(goal.formula) if t.op == "sum" and t.is_scalar and _is_explicit(t)]
+    if not 1 <= len(sums) <= MOST_SUMS or may_hold(goal):
+        return
+    if len(sums) == 1:
+        yield from _by_symmetry(_Sum(goal, sums[0]), search)
+    found = [_estimates(goal, total) for total in sums]
+    choices = filter(partial(_suffice, goal, search), product(*found) if len(sums) > 1 else zip(found[0]))
+    yield from (partial(_by_estimates, goal, choice, search) for choice in islice(choices, search.depth))
+
+
+def _is_explicit(total: Term) -> bool:
+    return not any(part.op in ("call", "random", "mean") for part in subterms(total))
+
+
+def _sign_claims(algebra: Algebra, form: Form, *others: Form) -> list[Term]:
+    """The strict signs that the samples give to the bases and divisors in the form, and to the others."""
+    samples, bases = samples_of(algebra), [*others, *doubts(algebra, all_atoms(form))]
+    return [samples.side(base) * term_of(base) > 0 for base in bases if samples.signs(base) in ({1}, {-1})]
+
+
+def _estimates(goal: Goal, original: Term) -> Iterator[_Estimate]:
+    """Those whose steps the samples allow."""
+    totals = _Sum(goal, original), _Sum(goal, original, is_reflected=True)
+    for guess, total in product((Index.potentials, Index.sharper_potentials), totals):
+        with suppress(ClaimError):
+            index = Index(total.inside, total.inside.form(total.n).atoms[0], total.first, total.last)
+            for potential, kept in guess(index, total.inside.form(total.summand)):
+                if (op := _order(total, potential, kept)) is not None:
+                    yield _Estimate(total, op, potential, kept)
+
+
+def _order(total: _Sum, potential: Term, kept: int) -> str | None:
+    """How each term after those that are kept compares with the potential's step."""
+    algebra = total.inside.assuming(total.n >= total.first + kept) if kept else total.inside
+    step = potential - substitute(potential, {total.n: total.n - 1})
+    samples, gap = samples_of(algebra), algebra.form(total.summand - step)
+    if np.isfinite(samples.value(gap)).mean() < 0.98:
+        return None
+    return "==" if samples.signs(gap) == {0} else {1: ">=", -1: "<="}.get(samples.side(gap))
+
+
+def _suffice(goal: Goal, search: Search, estimates: tuple[_Estimate, ...]) -> bool:
+    """Whether the goal holds with the values for the sums, and the estimates point the right way."""
+    search.tick()
+    algebra = goal.algebra.assuming(*_long_enough(goal, estimates))
+    samples, difference = samples_of(algebra), algebra.difference(goal.formula)
+    for estimate in estimates:
+        for atom in algebra.form(estimate.of.original).atoms[:1]:
+            samples = samples.moved(atom, samples.value(algebra.form(estimate.value(estimate.of.last))))
+    is_defined = np.isnan(samples.value(difference)).mean() < 0.2
+    holds = is_defined and samples.signs(difference) <= ALLOWED[goal.formula.op] | {0}
+    return holds and may_hold(Goal(algebra, goal.formula).given(*(e.relation for e in estimates)))
+
+
+def _long_enough(goal: Goal, estimates: tuple[_Estimate, ...]) -> list[Term]:
+    """What the estimates need, and may lack: that the sums have the terms that are kept."""
+    conditions = (estimate.of.last >= estimate.start for estimate in estimates)
+    return [condition for condition in conditions if not allows(goal.algebra, condition)]
+
+
+def _by_estimates(goal: Goal, estimates: tuple[_Estimate, ...], search: Search) -> Step:
+    for condition in _long_enough(goal, estimates)[:1]:
+        short = search(goal.given(condition.args[0] < condition.args[1]))
+        return Step("cases", (condition,), (_by_estimates(goal.given(condition), estimates, search), short))
+    path = Path(goal)
+    for estimate in estimates:
+        for claim in _sign_claims(goal.algebra, goal.algebra.form(estimate.value(estimate.of.last))):
+            path = path.maybe(partial(Path.know, formula=claim, solve=search))
+        path = path.have(estimate.relation, partial(_by_induction, estimate, search))
+    return path.close(search)
+
+
+def _by_induction(estimate: _Estimate, search: Search, goal: Goal) -> Step:
+    total, n = estimate.of, estimate.of.n
+    claim = implies(n <= total.last, apply(estimate.op, total.up_to(n), estimate.value(n)))
+    growth = apply(estimate.op, total.term(n + 1), estimate.value(n + 1) - estimate.value(n))
+    in_range = goal.algebra.assuming(n >= estimate.start, n + 1 <= total.last)
+
+    def base_and_step(both: Goal) -> Step:
+        base, step = both.formula.args
+        path = Path(both.instead(step)).by("introduce", n).by("introduce").by("introduce")
+        path = path.have(growth, within(in_range, search)).by("use", claim, side=search.bare)
+        path = path.by("sum_last", total.up_to(n + 1), side=search.bare)
+        return Step("split", (base, step), (search(both.instead(base)), path.close(search.bare)))
+
+    path = Path(goal).by("induction", claim, n, estimate.start, side=base_and_step)
+    path = path.by("use", list(path.algebra.hypotheses)[-1], total.last, side=search.bare)
+    if total.is_reflected:
+        path = path.by("sum_reflect", total.original, total.first + total.last)
+    return path.close(search.bare)
+
+
+def _by_symmetry(total: _Sum, search: Search) -> Attempts:
+    """Where each term and its mirror image add up to the same, perhaps but for the last term."""
+    algebra, n, samples = total.inside, total.n, samples_of(total.inside)
+    for last in (total.last, total.last - 1):
+        pair = total.term(n) + total.term(total.first + last - n)
+        pairs = equal(pair, substitute(pair, {n: ZERO}))
+        gap = algebra.difference(pairs)
+        if gap.terms and samples.signs(gap) == {0} and np.isfinite(samples.value(gap)).all():
+            yield partial(_by_pairs, total, last, pairs, search)
+
+
+def _by_pairs(total: _Sum, last: Term, pairs: Term, search: Search) -> Step:
+    path = Path(total.goal)
+    if last is not total.last:
+        path = path.by("sum_last", total.original, side=search.bare)
+    forwards, backwards = (apply("sum", total.n, term, total.first, last) for term in pairs.args[0].args)
+    path = path.by("sum_reflect", forwards, total.first + last)
+    return path.by("sum_up", pairs, forwards, backwards, side=search).close(search)

@@ -1,0 +1,42 @@
+"""Drops the steps that a proof does not need, which makes it shorter to read and quicker to replay."""
+
+from time import process_time
+
+from proofs_checks.kernel.facts import Step, apply_rule, walk
+from proofs_checks.kernel.rules import AXIOMS, Goal
+from proofs_checks.language.errors import ClaimError
+
+FORWARD = {"have", "use", "rewrite", *AXIOMS}
+
+
+def tidied(goal: Goal, step: Step, deadline: float) -> Step:
+    chain = []
+    while step.rule in FORWARD:
+        chain.append(step)
+        step = step.children[-1]
+    goals = [goal]
+    for link in chain:
+        goals.append(apply_rule(goals[-1], link.rule, *link.args)[-1])
+    step = _with_tidy_children(goals[-1], step, step.children, deadline)
+    # From the last link backwards, so that dropping a link frees those that only it needed.
+    for at, link in reversed(list(zip(goals, chain, strict=False))):
+        if process_time() > deadline or not _proves(at, step):
+            sides = _with_tidy_children(at, link, link.children[:-1], deadline).children
+            step = Step(link.rule, link.args, (*sides, step))
+    return step
+
+
+def _with_tidy_children(goal: Goal, step: Step, children: tuple[Step, ...], deadline: float) -> Step:
+    if process_time() < deadline and children:
+        goals = apply_rule(goal, step.rule, *step.args)
+        children = tuple(tidied(at, child, deadline) for at, child in zip(goals, children, strict=False))
+    return Step(step.rule, step.args, children)
+
+
+def _proves(goal: Goal, step: Step) -> bool:
+    try:
+        for _ in walk(goal, step):
+            pass
+    except ClaimError:
+        return False
+    return True

@@ -1,0 +1,112 @@
+import pytest
+
+from proofs_checks.language.parser import parse
+from proofs_checks.language.scope import Scope
+from proofs_checks.search.instances import Instance, InstanceError, trivial_instance
+
+SCOPE = Scope().extend(
+    vectors="xs y z",
+    integers="T t",
+    functions={
+        "F(y)": "real",
+        "grad(y)": "vector",
+        "proj(y)": "vector",
+        "inside(y)": "truth",
+        "eta(t)": "real",
+    },
+    random={"x(t)": ("vector", "t - 1"), "g(t)": ("vector", "t")},
+)
+ASSUMPTIONS = {
+    "range": "1 < p <= 2 and T >= 1 and G > 0",
+    "convex": "forall y, z: F(z) >= F(y) + inner(grad(y), z - y)",
+    "minimiser": "forall y: inside(y) => F(xs) <= F(y)",
+    "projection": "forall y, z: inside(z) => inner(y - proj(y), z - proj(y)) <= 0",
+    "steps": "forall t: t >= 1 => eta(t) > 0",
+    "update": "forall t: t >= 1 => surely(x(t + 1) == proj(x(t) - eta(t)*g(t)))",
+    "unbiased": "forall t: t >= 1 => surely(E[g(t) | t - 1] == grad(x(t)))",
+    "moment": "forall t: 1 <= t <= T => E[norm(g(t))**p] <= G**p",
+}
+SGD = {
+    "p": "3/2",
+    "T": "3",
+    "G": "3",
+    "xs": "[0]",
+    "u": "[1]",
+    "F(y)": "norm(y)**2/2",
+    "grad(y)": "y",
+    "inside(y)": "norm(y) <= 1",
+    "proj(y)": "y/max(1, norm(y))",
+    "eta(t)": "1/t",
+    "g(t)": "grad(x(t)) + seed(t)*u",
+    "x(t)": "if(t == 1, u/2, proj(x(t-1) - eta(t-1)*g(t-1)))",
+}
+
+
+def formulas(**texts):
+    return {name: parse(text, SCOPE) for name, text in texts.items()}
+
+
+@pytest.mark.parametrize("change", [{}, {"xs": "[0, 0]", "u": "[3/5, 4/5]"}], ids=["line", "plane"])
+def test_projected_sgd_meets_its_assumptions(change):
+    assert Instance(SGD | change).check(formulas(**ASSUMPTIONS)) is None
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        ({"p": "3"}, "fails range: p <= 2 is false; p = 3"),
+        ({"F(y)": "-norm(y)**2/2", "grad(y)": "-y"}, "fails convex"),
+        ({"xs": "[1]"}, r"fails minimiser: .* at y = \[0\]; F\(xs\) = 1/2; F\(y\) = 0"),
+        ({"proj(y)": "0*y"}, "fails projection"),
+        ({"g(t)": "grad(x(t)) + seed(t)**2*u"}, r"fails unbiased: .* at t = 1"),
+        ({"G": "1"}, "fails moment"),
+        ({"g(t)": "grad(x(t)) + seed(t + 1)*u"}, r"known at time 1, but .* seed\(2\)"),
+        ({"eta(t)": "2 + seed(1)"}, "is not random"),
+        ({"eta(t)": "1/(t - 2)**2"}, "fails steps: .* has no value"),
+        ({"x(t)": "x(t - 1)"}, "recurses without end"),
+        ({"T": "5/2"}, "T is an integer"),
+        ({"xs": "0"}, "xs is of sort vector"),
+        ({"xs": "[0, 0]"}, "one dimension"),
+        ({"G": "sigma"}, "uses sigma"),
+    ],
+)
+def test_a_wrong_instance_is_refused_with_the_cause(change, complaint):
+    with pytest.raises(InstanceError, match=complaint):
+        Instance(SGD | change).check(formulas(**ASSUMPTIONS))
+
+
+def test_a_missing_symbol_is_named():
+    with pytest.raises(InstanceError, match="must define eta"):
+        Instance({}).check(formulas(steps=ASSUMPTIONS["steps"]))
+
+
+def test_means_follow_the_law_of_each_seed():
+    walk = {"g(t)": "[seed(t)]", "x(t)": "if(t == 1, 0*xs, x(t-1) + g(t-1))", "xs": "[1]"}
+    instance = Instance(walk, seeds={"0": "1 - 1/n**2", "n": "1/n**2"})
+    true = formulas(
+        mean="inner(E[x(4)], xs) == 1 + 1/2 + 1/3",
+        conditional="surely(E[x(4) | 2] == x(3) + xs/3)",
+        tower="E[E[norm(x(4))**2 | 2]] == E[norm(x(4))**2]",
+        probability="P[norm(x(4)) > 3] == 1/9",
+    )
+    assert instance.check(true) is None
+    with pytest.raises(InstanceError, match=r"seed\(2\) = 2, seed\(3\) = 3"):
+        instance.check(formulas(bounded="surely(norm(x(4)) < 6*norm(xs))"))
+
+
+def test_probabilities_must_add_up():
+    with pytest.raises(InstanceError, match="add up to 1"):
+        Instance(SGD, seeds={"1": "1/2", "-1": "1/3"}).check(formulas(**ASSUMPTIONS))
+
+
+def test_an_irrational_tie_is_decided():
+    tuned = Instance({"T": "2", "eta(t)": "1/sqrt(T)"})
+    assert tuned.check(formulas(tuned="sum(eta(t)**2, t, 1, T) == 1")) is None
+    with pytest.raises(InstanceError):
+        tuned.check(formulas(strict="sum(eta(t)**2, t, 1, T) < 1"))
+
+
+def test_constants_serve_where_they_can():
+    unconstrained = [f for name, f in formulas(**ASSUMPTIONS).items() if name != "projection"]
+    assert trivial_instance(unconstrained, seconds=60) is not None
+    assert trivial_instance(formulas(growth="forall t: eta(t + 1) > eta(t)").values(), seconds=0.2) is None
