@@ -1,0 +1,55 @@
+"""The Python counterparts of `hsgd check` and `hsgd replay`."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+
+from proofs_checks.checking.batch import check_all, replay_all
+from proofs_checks.checking.reading import pending, read_file
+from proofs_checks.checking.results import Result
+from proofs_checks.language.parser import read_claim
+
+
+def check(
+    statement: str,
+    assume: Iterable[str] = (),
+    *,
+    vectors: Iterable[str] = (),
+    integers: Iterable[str] = (),
+    define: Mapping[str, str] | None = None,
+    timeout: float = 10,
+) -> Result:
+    """Proves or refutes a claim, in at most `timeout` seconds. A malformed one raises `ClaimError`.
+
+    >>> check("log(1 + x) <= x", ["x > -1"]).verdict == "proved"
+    True
+    """
+    return check_all([pending(read_claim(statement, assume, vectors, integers, define))], timeout)[0]
+
+
+def check_file(path: str | PathLike[str], *, timeout: float = 10) -> tuple[Result, ...]:
+    """Checks a claims file on all cores. A malformed claim has the verdict `error`."""
+    return tuple(check_all(read_file(Path(path)), timeout))
+
+
+def replay(path: str | PathLike[str], folder: str | PathLike[str]) -> tuple[Result, ...]:
+    """Checks a claims file against the certificates that `hsgd check --save` wrote, without searching."""
+    return tuple(replay_all(read_file(Path(path)), Path(folder)))
+
+
+def assert_claim(
+    statement: str,
+    assume: Iterable[str] = (),
+    *,
+    vectors: Iterable[str] = (),
+    integers: Iterable[str] = (),
+    define: Mapping[str, str] | None = None,
+    timeout: float = 10,
+    expect: str = "proved",
+) -> Result:
+    """`check` for tests: any verdict but `expect` raises an AssertionError that shows the witness."""
+    __tracebackhide__ = True
+    result = check(statement, assume, vectors=vectors, integers=integers, define=define, timeout=timeout)
+    if result.verdict != expect:
+        raise AssertionError(f"expected {expect}, but the claim is {result}")
+    return result

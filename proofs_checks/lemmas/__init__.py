@@ -1,0 +1,1 @@
+"""General lemmas, each proved by the kernel."""

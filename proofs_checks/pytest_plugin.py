@@ -1,0 +1,52 @@
+"""Collects `*.claims.toml` files, one test per claim. The checker loads only once such a file is found."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from proofs_checks import Result
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini("claim_timeout", "seconds for each claim of a *.claims.toml file", default="10")
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.File | None:
+    is_claims = file_path.name.endswith(".claims.toml")
+    return ClaimsFile.from_parent(parent, path=file_path) if is_claims else None
+
+
+class ClaimsFile(pytest.File):
+    def collect(self) -> Iterator[ClaimItem]:
+        from proofs_checks import ClaimError
+        from proofs_checks.checking.reading import read_file
+
+        try:
+            pendings = read_file(self.path)
+        except ClaimError as error:
+            raise self.CollectError(str(error)) from None
+        for pending in pendings:
+            name = pending.id if pending.id.isprintable() else repr(pending.id)
+            yield ClaimItem.from_parent(self, name=name, pending=pending)
+
+
+class ClaimItem(pytest.Item):
+    def __init__(self, *, pending: Result, **node: Any) -> None:
+        super().__init__(**node)
+        self.pending = pending
+
+    def runtest(self) -> None:
+        from proofs_checks.checking.batch import check_all
+
+        timeout = float(self.config.getini("claim_timeout"))
+        (result,) = check_all([self.pending], timeout, hints=self.pending.expect != "refuted")
+        if not result.as_expected:
+            pytest.fail(str(result), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, None, str]:
+        return self.path, None, self.name

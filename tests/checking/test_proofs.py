@@ -1,0 +1,144 @@
+import json
+import runpy
+from pathlib import Path
+
+import pytest
+
+from proofs_checks import ClaimError, Proof
+from proofs_checks.lemmas import norms, powers
+
+ROOT = Path(__file__).parents[2]
+BRIEF = 0.5
+
+
+@pytest.mark.parametrize("example", sorted(path.name for path in (ROOT / "examples").glob("*.py")))
+def test_example(example, capsys):
+    path = ROOT / "examples" / example
+    with pytest.raises(SystemExit) as ending:
+        runpy.run_path(str(path))
+    assert not ending.value.code, capsys.readouterr().out
+    assert len(path.read_text().splitlines()) < 80
+
+
+def test_the_tutorial_is_the_example():
+    tutorial = (ROOT / "docs" / "proofs.md").read_text()
+    lines = (ROOT / "examples" / "adagrad_sum.py").read_text().splitlines()[1:-1]
+    assert [line for line in lines if line not in tutorial] == []
+
+
+@pytest.mark.parametrize("module", [norms, powers])
+def test_the_lemmas_replay(module):
+    results = [getattr(module, name).check(search="never") for name in module.__all__]
+    assert {(result.verdict, result.trusts) for result in results} == {("proved", ())}
+
+
+def sequence(**options):
+    proof = Proof(integers="t n", functions={"a(t)": "real"}, **options)
+    start = proof.assume("start", "a(1) <= 1")
+    halving = proof.for_each("t", "t >= 1").assume("halving", "a(t + 1) <= a(t) / 2")
+    return proof, start, halving
+
+
+def test_a_theorem_lists_only_what_it_rests_on():
+    proof, start, halving = sequence()
+    proof.assume("unused", "a(5) >= -1")
+    line = proof.for_each("n", "n >= 1").step("decay", "a(n) <= 2/2**n", by=[start, halving], induction="n")
+    result = line.check({"a(t)": "2**(1 - t)"})
+    assert (result.verdict, result.trusts, result.assumes) == ("proved", (), ("start", "halving"))
+    assert [(step.id, step.uses) for step in result.steps] == [("decay", ("start", "halving"))]
+
+
+def test_a_failing_step_names_itself_and_shows_a_counterexample():
+    proof, start, halving = sequence()
+    wrong = proof.step("too fast", "a(2) <= 1/4", by=[start, halving.at(t="1")])
+    result = proof.step("later", "a(2) <= 1/3", by=[wrong]).check(timeout=BRIEF)
+    assert result.verdict == "unknown"
+    assert "'too fast'" in result.reason
+    assert "a(2) <= 1/4" in result.reason
+    assert "a(2)" in result.witness
+
+
+def test_a_step_sees_only_what_it_cites():
+    proof, _, halving = sequence()
+    assert proof.step("second", "a(2) <= 1/2", by=[halving]).check(timeout=BRIEF).verdict == "unknown"
+
+
+def test_a_cited_fact_shows_in_trusts():
+    proof = Proof()
+    fact = proof.cite("a textbook", "x <= 1")
+    assert proof.step("weaker", "x <= 2", by=[fact]).check().trusts == ("a textbook",)
+
+
+def test_contradictory_assumptions_prove_nothing():
+    proof = Proof()
+    proof.assume("small", "x < 0")
+    proof.assume("large", "x > 1")
+    result = proof.step("anything", "x == 7").check({"x": "2"})
+    assert result.verdict == "unknown"
+    assert "small" in result.reason
+
+
+def test_an_undefined_step_is_not_proved():
+    assert Proof().step("cancelled", "x/x == x/x").check(timeout=BRIEF).verdict == "unknown"
+
+
+@pytest.mark.parametrize(("power", "verdict"), [("2", "proved"), ("3/2", "unknown")])
+def test_a_variance_cancels_only_when_it_is_finite(power, verdict):
+    proof = Proof(random={"X": ("real", "1")})
+    moment = proof.assume("moment", f"E[abs(X)**({power})] <= 1")
+    line = proof.step("cancel", "E[X**2] - E[X**2] == 0", by=[moment])
+    assert line.check({"X": "seed(1)"}, timeout=5 if verdict == "proved" else BRIEF).verdict == verdict
+
+
+def test_noise_does_not_leave_an_earlier_expectation():
+    proof = Proof(random={"X": ("real", "1"), "Y": ("real", "2")})
+    centred = proof.assume("centred", "E[X | 0] == 0 and E[Y | 1] == 0 and integrable(X*X, 0)")
+    instance = {"X": "seed(1)", "Y": "seed(2)"}
+    assert proof.step("known", "E[X*Y | 1] == 0", by=[centred]).check(instance).verdict == "proved"
+    unknown = proof.step("not known", "E[X*X | 0] == 0", by=[centred]).check(instance, timeout=BRIEF)
+    assert unknown.verdict == "unknown"
+
+
+def test_a_lemma_keeps_its_assumptions():
+    lemmas = Proof()
+    lemmas.assume("positive", "x > 0")
+    cube = lemmas.step("cube", "x**3 > 0")
+    assert Proof().step("use", "y**3 > 0", by=[cube.at(x="y")]).check(timeout=BRIEF).verdict == "unknown"
+
+
+def test_a_store_replays_and_rejects(tmp_path):
+    store = tmp_path / "store.json"
+
+    def second(bound):
+        proof, start, halving = sequence(store=store)
+        return proof, proof.step("second", f"a(2) <= {bound}", by=[start, halving.at(t="1")])
+
+    proof, line = second("1/2")
+    assert line.check(search="never").verdict == "unknown"
+    assert line.check().verdict == "proved"
+    proof.save()
+    assert second("1/2")[1].check(search="never").verdict == "proved"
+    assert "rejected" in second("1/4")[1].check(search="never").reason
+    store.write_text(json.dumps({"version": 99, "steps": {}}))
+    with pytest.raises(ClaimError, match="version"):
+        second("1/2")[1].check()
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda proof: proof.assume("start", "x > 0"), "already has a line"),
+        (lambda proof: proof.step("s", "x + 1"), "not a statement"),
+        (lambda proof: proof.step("s", "x > 0", by=["start"]), "cannot cite"),
+        (lambda proof: proof.step("s", "a(n) > 0", induction="n"), "for_each"),
+        (lambda proof: proof.save(), "no store"),
+    ],
+)
+def test_mistakes_are_named(mistake, message):
+    with pytest.raises(ClaimError, match=message):
+        mistake(sequence()[0])
+
+
+def test_a_misspelt_variable_is_named():
+    proof, _, halving = sequence()
+    assert "no quantified variable k" in proof.step("s", "x == x", by=[halving.at(k="1")]).check().reason
