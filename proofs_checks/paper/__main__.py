@@ -1,0 +1,31 @@
+"""Stores the ledger's certificates: `python -m proofs_checks.paper [--anew] [ID-PREFIX ...]`."""
+
+import sys
+from argparse import ArgumentParser
+
+from proofs_checks.checking.derivation import save
+from proofs_checks.paper import ledger
+from proofs_checks.paper.entries import Statement, Theorem
+from proofs_checks.paper.review import SECONDS_PER_STEP, review
+
+parser = ArgumentParser(description="Find a proof of each step whose certificate is missing or rejected.")
+parser.add_argument("prefixes", nargs="*", metavar="ID-PREFIX")
+parser.add_argument("--anew", action="store_true", help="of every step; without a prefix, the lemmas' too")
+arguments = parser.parse_args()
+if unknown := [prefix for prefix in arguments.prefixes if not ledger.select([prefix])]:
+    parser.error(str(ledger.unknown_id(unknown[0])))
+
+entries = [entry for entry in ledger.select(arguments.prefixes) if isinstance(entry, Statement | Theorem)]
+own = {entry.line.book for entry in entries}
+status = 0
+for entry in entries:
+    lines = entry.line.ancestry()
+    for line in lines:
+        if arguments.anew and not arguments.prefixes and line.kind == "step" and line.book not in own:
+            line.check(search="all", timeout=SECONDS_PER_STEP)
+    result = review(entry, "all" if arguments.anew else "missing").result
+    for book in {line.book for line in lines if line.book.searched} | {entry.line.book}:
+        save(book)
+    print(f"{result.verdict}  {result.id}" if result.as_expected else result, flush=True)
+    status |= not result.as_expected
+sys.exit(status)

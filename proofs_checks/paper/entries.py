@@ -1,0 +1,183 @@
+"""The kinds of entry in the ledger. They are data; `review` gives them their verdicts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+import sympy
+
+from hsgd_theory.parameters import PARAMETERS
+from proofs_checks.checking.proofs import Citation, Line, Proof
+from proofs_checks.language.bridge import from_sympy
+from proofs_checks.language.claims import Claim
+from proofs_checks.language.parser import parse
+from proofs_checks.language.printer import to_text
+from proofs_checks.language.scope import Scope
+from proofs_checks.language.terms import Term, conjuncts
+
+# The paper's own lines are text. Whatever hsgd_theory declares comes as the SymPy expression itself.
+Text: TypeAlias = str | sympy.Basic
+Witness = Mapping[str, int | str | Sequence[int | str]]
+
+CERTIFICATES = Path(__file__).with_name("certificates")
+INTEGERS = tuple(name for name, parameter in PARAMETERS.items() if parameter.domain.integer)
+_COUNTS = Scope().extend(integers=INTEGERS)
+
+
+def store(name: str) -> Path:
+    """The file that keeps a proof's certificates."""
+    return CERTIFICATES / f"{name}.json"
+
+
+def text(formula: Text) -> str:
+    """The claim-language text of a formula of hsgd_theory."""
+    return formula if isinstance(formula, str) else to_text(from_sympy(formula, _COUNTS))
+
+
+def _domain(name: str) -> list[Term]:
+    relations = list(PARAMETERS[name].domain.relations(sympy.Symbol(name)))
+    if len(relations) == 2:
+        relations[0] = relations[0].reversed  # so that it reads as one chain
+    return [from_sympy(relation, _COUNTS) for relation in relations]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`source` is the place in the paper, and `says` the claim in our words."""
+
+    id: str
+    source: str
+    says: str
+
+    @property
+    def is_headline(self) -> bool:
+        """Whether it is one of the theorems and lemmas, and not a step on the way."""
+        return self.id.startswith(("theorem.", "lemma."))
+
+
+@dataclass(frozen=True)
+class Remark(Entry):
+    """A quoted result, an opinion or a gap in an argument, with the reason why it stays unchecked."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Stated(Entry):
+    """A claim in the claim language. A variable named after a parameter lies in that parameter's domain."""
+
+    statement: str
+    _: KW_ONLY
+    assume: Sequence[Text] = ()
+    vectors: str = ""
+    define: Mapping[str, Text] = field(default_factory=dict)
+    functions: Mapping[str, str] = field(default_factory=dict)
+    random: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+
+    @cached_property
+    def definitions(self) -> dict[str, str]:
+        return {head: text(body) for head, body in self.define.items()}
+
+    @property
+    def declarations(self) -> dict[str, Any]:
+        symbols = {"functions": self.functions, "random": self.random}
+        return {"integers": INTEGERS, "vectors": self.vectors, "define": self.definitions, **symbols}
+
+    @cached_property
+    def scope(self) -> Scope:
+        return Scope().extend(**self.declarations)
+
+    @cached_property
+    def claim(self) -> Claim:
+        return self.read(self.statement)
+
+    def read(self, statement: str) -> Claim:
+        """A statement under this entry's assumptions and definitions."""
+        links = conjuncts(parse(statement, self.scope))
+        assumed = [part for each in self.assume for part in conjuncts(parse(text(each), self.scope))]
+        used = {variable.name for variable in Claim((*links, *assumed)).variables}
+        domains = [relation for name in PARAMETERS if name in used for relation in _domain(name)]
+        return Claim(tuple(links), tuple(dict.fromkeys((*domains, *assumed))))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Statement(Stated):
+    """A claim that holds, with a proof of a few steps at most.
+
+    Attributes:
+        by: Steps on the way, as text, each free to use those before it; and lemmas, each for the next step.
+        cases: Conditions on which the search should split.
+        instance: Values that meet the assumptions, where constants will not do.
+    """
+
+    by: Sequence[str | Line | Citation] = ()
+    cases: Sequence[str] = ()
+    instance: Mapping[str, str] | None = None
+    expect: Literal["proved", "unknown"] = "proved"
+
+    @cached_property
+    def line(self) -> Line:
+        proof = Proof(store=store(self.id), **self.declarations)
+        for index, assumption in enumerate(self.claim.assumptions, 1):
+            proof.assume(f"assumption {index}", to_text(assumption), always=True)
+        lemmas: list[Line | Citation] = []
+        numbers = count(1)
+        for item in self.by:
+            if isinstance(item, str):
+                proof.step(f"step {next(numbers)}", item, by=lemmas, always=True)
+                lemmas = []
+            else:
+                lemmas.append(item)
+        return proof.step(self.id, self.statement, by=lemmas, cases=self.cases)
+
+
+@dataclass(frozen=True)
+class Theorem(Entry):
+    """A line of a `Proof` whose `store` is in the ledger. `instance` and `seeds` are as for `Line.check`."""
+
+    line: Line
+    _: KW_ONLY
+    instance: Mapping[str, str] | None = None
+    seeds: Mapping[str, str] | None = None
+    expect: Literal["proved", "unknown"] = "proved"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Erratum(Stated):
+    """A printed claim that fails at `witness`.
+
+    Attributes:
+        family: Changes to the witness that give further ones. They beat larger constants K of an O(.).
+        measured: Variables that stand for a quantity which the language cannot write. Arb encloses it.
+        effect: What becomes of the result that rests on the claim.
+        repair: The id of the entry that replaces the claim.
+        corrected: What the repair says of this instance, unless it has the same variables.
+    """
+
+    witness: Witness
+    family: Sequence[Witness] = ()
+    measured: Mapping[str, sympy.Expr] = field(default_factory=dict)
+    fault: Literal["typo", "wrong constant", "false claim"]
+    rate_survives: bool
+    effect: str
+    repair: str
+    corrected: str | None = None
+    expect: Literal["refuted", "undefined"] = "refuted"
+
+    @property
+    def witnesses(self) -> list[dict[str, str | tuple[str, ...]]]:
+        return [
+            {
+                name: str(value) if isinstance(value, int | str) else tuple(map(str, value))
+                for name, value in {**self.witness, **change}.items()
+            }
+            for change in ({}, *self.family)
+        ]
+
+
+def line_of(entries: Sequence[Entry], entry_id: str) -> Line:
+    """The line of one of a section's statements, for citing."""
+    return {entry.id: entry for entry in entries if isinstance(entry, Statement)}[entry_id].line

@@ -1,0 +1,150 @@
+"""The verdict on one entry. It comes from the kernel; `expect` and the id are only copied into the result."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, Literal
+
+import sympy
+
+from hsgd_theory.balls import ball
+from hsgd_theory.evaluate import refined
+from hsgd_theory.exact import exact
+from proofs_checks.checking.proofs import Line
+from proofs_checks.checking.results import Result, Verdict, Witness
+from proofs_checks.checking.verdicts import at_witness, written
+from proofs_checks.kernel.enclose import holds_on_box
+from proofs_checks.language.claims import Claim
+from proofs_checks.language.parser import parse
+from proofs_checks.language.terms import negate, substitute, variable
+from proofs_checks.paper.entries import Entry, Erratum, Remark, Statement, Theorem
+from proofs_checks.paper.ledger import ENTRIES, SECTION_OF, find
+
+Search = Literal["never", "missing", "all"]
+SECONDS_PER_STEP = 30
+HUNT_SECONDS = 1
+
+
+@dataclass(frozen=True, repr=False)
+class Review:
+    """An entry with its verdict. `family` has a result for each further witness of an erratum."""
+
+    result: Result
+    family: tuple[Result, ...] = ()
+
+    @property
+    def entry(self) -> Entry:
+        return find(self.result.id)
+
+    @property
+    def section(self) -> str:
+        return SECTION_OF[self.result.id]
+
+    def to_json(self) -> dict[str, Any]:
+        document = self.result.to_json() | {"section": self.section, "says": self.entry.says}
+        if isinstance(entry := self.entry, Erratum):
+            document |= {"fault": entry.fault, "rate_survives": entry.rate_survives, "effect": entry.effect}
+        if self.family:
+            shown = ("verdict", "witness", "left", "right")
+            document["family"] = [{key: each.to_json().get(key) for key in shown} for each in self.family]
+        return document
+
+    def __repr__(self) -> str:
+        return repr(self.result)
+
+
+def review(entry: Entry, search: Search = "never") -> Review:
+    """`search` says for which steps a proof is sought, and not replayed from the stored certificates."""
+    match entry:
+        case Remark():
+            return Review(
+                replace(unsettled(entry, entry.reason), verdict=Verdict.UNCHECKED, expect=Verdict.UNCHECKED)
+            )
+        case Erratum():
+            first, *family = results = [_at(entry, witness) for witness in entry.witnesses]
+            if any(result.verdict != first.verdict for result in family):
+                reasons = [result.reason for result in results if result.reason]
+                first = replace(_pending(entry), reason="; ".join(["its witnesses disagree", *reasons]))
+            return Review(replace(first, repair=entry.repair), tuple(family))
+        case Theorem():
+            return Review(_checked(entry, search, entry.seeds))
+        case Statement():
+            read = _pending(entry)
+            result = replace(
+                _checked(entry, search), statement=read.statement, assumptions=read.assumptions, assumes=()
+            )
+            is_open = result.verdict == Verdict.UNKNOWN and not (entry.functions or entry.random)
+            return Review(_hunted(read, entry.claim, result) if is_open else result)
+    raise TypeError(f"{entry.id} is of no known kind")
+
+
+def unsettled(entry: Entry, reason: str) -> Result:
+    return Result(id=entry.id, source=entry.source, statement=entry.says, reason=reason)
+
+
+def _pending(entry: Statement | Erratum) -> Result:
+    return Result.of(entry.claim, id=entry.id, source=entry.source, expect=Verdict(entry.expect))
+
+
+def _checked(entry: Statement | Theorem, search: Search, seeds: Mapping[str, str] | None = None) -> Result:
+    result = entry.line.check(entry.instance, seeds=seeds, search=search, timeout=SECONDS_PER_STEP)
+    return replace(
+        result, id=entry.id, source=entry.source, expect=Verdict(entry.expect), uses=_uses(entry.line)
+    )
+
+
+def _hunted(pending: Result, claim: Claim, unproved: Result) -> Result:
+    """A claim without a proof is refuted, or else says how many points it survived."""
+    from proofs_checks.search.counterexample import hunt
+
+    outcome = hunt(claim, HUNT_SECONDS)
+    if outcome.finding is not None:
+        return at_witness(pending, written(outcome.finding.point))
+    reason = f"{unproved.reason}; {outcome.survived:,} points survived"
+    return replace(unproved, reason=reason, survived=outcome.survived)
+
+
+def _uses(line: Line) -> tuple[str, ...]:
+    """The nearest entries among the lines that this one rests on."""
+    ids = {entry.line: entry.id for entry in ENTRIES.values() if isinstance(entry, Theorem)}
+    found, seen, waiting = [], {line}, [line]
+    while waiting:
+        current = waiting.pop()
+        for earlier in (*current.ambient, *(source.line for source in current.sources)):
+            if earlier not in seen:
+                seen.add(earlier)
+                if (name := ids.get(earlier, earlier.name)) in ENTRIES:
+                    found.append(name)
+                else:
+                    waiting.append(earlier)
+    return tuple(sorted(found))
+
+
+def measure(entry: Erratum, witness: Witness) -> dict[str, tuple[Fraction, Fraction]]:
+    """Rational bounds on each measured quantity."""
+
+    def enclosure(quantity: sympy.Expr) -> tuple[Fraction, Fraction]:
+        values = {symbol.name: exact(symbol.name, witness[symbol.name]) for symbol in quantity.free_symbols}
+        found = refined(lambda: ball(quantity, values), values)
+        middle, radius = (
+            int(m) * Fraction(2) ** int(e) for m, e in (found.mid().man_exp(), found.rad().man_exp())
+        )
+        return middle - radius, middle + radius
+
+    return {name: enclosure(quantity) for name, quantity in entry.measured.items()}
+
+
+def _at(entry: Erratum, witness: Witness) -> Result:
+    pending = _pending(entry)
+    if not entry.measured:
+        return at_witness(pending, witness)
+    bounds = measure(entry, witness)
+    result = at_witness(pending, {**witness, **{name: f"{low}" for name, (low, _) in bounds.items()}})
+    # The true value lies somewhere between the bounds, so the claim must fail at each point between them.
+    point = {entry.scope.variable(name): parse(str(value)) for name, value in witness.items()}
+    box = {variable(name): ends for name, ends in bounds.items()}
+    conditions = (*entry.claim.assumptions, *map(negate, entry.claim.links))
+    if not all(holds_on_box(substitute(condition, point), box) for condition in conditions):
+        return replace(pending, reason="the claim does not fail for every value that Arb leaves possible")
+    definitions = tuple(f"{name} == {quantity}" for name, quantity in entry.measured.items())
+    return replace(result, witness=witness, assumptions=(*definitions, *result.assumptions), evidence=None)

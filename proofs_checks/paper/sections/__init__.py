@@ -1,0 +1,1 @@
+"""The paper's claims, section by section. Each module lists its `ENTRIES`."""

@@ -1,0 +1,1 @@
+"""The paper's theorems, from named assumptions to the formulas of hsgd_theory."""

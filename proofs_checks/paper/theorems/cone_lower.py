@@ -1,0 +1,62 @@
+"""Theorem 3.3, repaired, for its three noise laws together."""
+
+from hsgd_theory.bounds.cone_lower import CONE_LOWER
+from proofs_checks.paper.entries import Theorem, text
+from proofs_checks.paper.theorems import cone_power_tails, cone_three_point
+from proofs_checks.paper.theorems.cone_setting import ADMISSIBLE, FLAGS, proof
+
+_LAWS = cone_three_point.conclusions, cone_power_tails.pareto_conclusions, cone_power_tails.stable_conclusions
+_SOME_LAW = " or ".join(FLAGS.values())
+_GAPS = " and ".join(
+    f"({FLAGS[name]} => P[gap(output) >= {text(formula.expression)}] >= delta)"
+    for name, formula in CONE_LOWER.items()
+)
+
+_admissible = proof.step(
+    "admissible with every law",
+    ADMISSIBLE,
+    by=[proof.assume("one of the three laws", _SOME_LAW), *(law.admissible for law in _LAWS)],
+    cases=[_SOME_LAW],
+)
+theorem = proof.step(
+    "Theorem 3.3, repaired", f"{ADMISSIBLE} and {_GAPS}", by=[_admissible, *(law.gap for law in _LAWS)]
+)
+
+# Four steps of SGD with three-point noise. The other two laws have no paths to enumerate.
+INSTANCE = {
+    "three_point": "true",
+    "pareto": "false",
+    "stable": "false",
+    "p": "2",
+    "alpha": "3",
+    "G": "5",
+    "R": "1",
+    "T": "4",
+    "delta": "1/16",
+    "weight(t)": "if(t == 2, 5/4, if(t == 3, 3/2, 1/8))",
+    "sorted(t)": "if(t == 1, 3/2, if(t == 2, 5/4, 1/8))",
+    "k": "2",
+    "Gamma": "3",
+    "theta": "sqrt(2)/4",
+    "a": "G*theta/(2 + theta)",
+    "scale": "2*G/(2 + theta)",
+    "L": "a/R",
+    "x1": "0",
+    "xi(t)": "seed(t)",
+    "query(t)": "if(t <= 1, x1, query(t - 1) - weight(t - 1)*g(t - 1))",
+    "g(t)": "min(0, max(-a, L*query(t) - a)) + scale*xi(t)",
+    "output": "query(T + 1)",
+}
+
+ENTRIES = (
+    Theorem(
+        "theorem.cone-lower",
+        CONE_LOWER["stable"].source,
+        "Against any output x_1 - sum gamma_t g_t with fixed gamma_t >= 0, not all 0, and any query points, "
+        "the ramp with three-point, Pareto or stable noise is smooth and convex, its oracle meets the moment "
+        "bound G, and the gap reaches G R theta/(2 + theta) with probability at least delta.",
+        theorem,
+        instance=INSTANCE,
+        seeds={"-2": "1/8", "0": "3/4", "2": "1/8"},
+    ),
+)

@@ -1,0 +1,101 @@
+"""The whole check of the paper: the ledger and the simulations, side by side on all cores."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from proofs_checks.checking.proofs import Book
+from proofs_checks.checking.workers import Ending, run_all
+from proofs_checks.paper import ledger
+from proofs_checks.paper.entries import Entry, Theorem
+from proofs_checks.paper.review import Review, review, unsettled
+from simulations.suite import standard_suite, suite_ids
+
+if TYPE_CHECKING:
+    from simulations.results import Simulation
+
+# Only a job that hangs meets this limit.
+_SECONDS = 1800
+
+
+@dataclass(frozen=True, repr=False)
+class Verification:
+    """`failure` says why the simulations did not finish, if they did not."""
+
+    reviews: tuple[Review, ...]
+    simulations: tuple[Simulation, ...] = ()
+    failure: str | None = None
+
+    @property
+    def as_expected(self) -> bool:
+        claims = all(each.result.as_expected for each in self.reviews)
+        return claims and self.failure is None and all(each.as_expected for each in self.simulations)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "claims": [each.to_json() for each in self.reviews],
+            "simulations": [each.to_json() for each in self.simulations],
+            **({"failure": self.failure} if self.failure else {}),
+        }
+
+    def __repr__(self) -> str:
+        outcome = "all" if self.as_expected else "not all"
+        return f"{len(self.reviews)} claims and {len(self.simulations)} simulations, {outcome} as expected"
+
+
+def verify(
+    prefixes: Sequence[str] = (),
+    *,
+    search: bool = False,
+    simulate: bool = True,
+    advance: Callable[..., object] = lambda total: None,
+) -> Verification:
+    """Checks the entries and runs the simulations whose id starts with one of the prefixes; without any, all.
+
+    `advance(total=...)` is called as each job ends.
+    """
+    for prefix in prefixes:
+        if not ledger.select([prefix]) and not (simulate and suite_ids([prefix])):
+            raise ledger.unknown_id(prefix)
+    entries = ledger.select(prefixes)
+    batches = _batches(entries)
+    # The simulations are one long job, so they go first.
+    suite = [partial(_simulate, prefixes)] if simulate and suite_ids(prefixes) else []
+    jobs: list[Callable[[], Iterator[Any]]] = [*suite, *(partial(_review, ids, search) for ids in batches)]
+    endings = run_all(jobs, _SECONDS, partial(advance, total=len(jobs)))
+    found = {
+        each.result.id: each
+        for pair in zip(batches, endings[len(suite) :], strict=True)
+        for each in _reviewed(*pair)
+    }
+    reviews = tuple(found[entry.id] for entry in entries)
+    if not suite:
+        return Verification(reviews)
+    failure = endings[0].failure
+    return Verification(reviews, endings[0].value or (), failure and f"the simulations {failure}")
+
+
+def _simulate(prefixes: Sequence[str]) -> Iterator[tuple[Simulation, ...]]:
+    yield standard_suite(prefixes)
+
+
+def _batches(entries: Sequence[Entry]) -> list[list[str]]:
+    """Theorems that share a proof stay together, so it is checked once. They take longest, and go first."""
+    shared: dict[Book, list[str]] = {}
+    for entry in entries:
+        if isinstance(entry, Theorem):
+            shared.setdefault(entry.line.book, []).append(entry.id)
+    return [*shared.values(), *([entry.id] for entry in entries if not isinstance(entry, Theorem))]
+
+
+def _review(ids: Sequence[str], search: bool) -> Iterator[list[Review]]:
+    yield [review(ledger.find(each), "all" if search else "never") for each in ids]
+
+
+def _reviewed(ids: Sequence[str], ending: Ending[list[Review]]) -> list[Review]:
+    return ending.value or [
+        Review(unsettled(ledger.find(each), f"the check {ending.failure}")) for each in ids
+    ]

@@ -1,0 +1,107 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import hsgd_theory
+from proofs_checks.paper.ledger import ENTRIES
+
+
+def python(folder, *words):
+    """A new interpreter, for which the modules in `folder` come before the installed ones."""
+    env = {**os.environ, "PYTHONPATH": str(folder)}
+    return subprocess.run(
+        [sys.executable, *words], cwd=folder, env=env, capture_output=True, text=True, check=False
+    )
+
+
+def test_verify_gives_the_documented_fields(hsgd):
+    outcome = hsgd("verify", "cone.last-constant", "cone.tail-index", "strongly-convex.sum-at-p2", "--json")
+    erratum, repair, remark, undefined = sorted(outcome.json["claims"], key=lambda claim: claim["id"])
+    assert (outcome.status, outcome.json["simulations"]) == (0, [])
+    assert (erratum["verdict"], erratum["repair"], erratum["fault"]) == (
+        "refuted",
+        repair["id"],
+        "wrong constant",
+    )
+    assert erratum["witness"] == {"p": "3/2", "a": "1", "sigma": "1"}
+    assert (repair["verdict"], repair["expect"], repair["trusts"]) == ("proved", "proved", [])
+    assert remark["verdict"] == "unchecked" and remark["reason"]
+    assert undefined["verdict"] == "undefined" and undefined["witness"]["p"] == "2"
+
+
+def test_search_finds_a_proof_anew(hsgd):
+    outcome = hsgd("verify", "convex.clip", "--search", "--json")
+    assert (outcome.status, outcome.json["claims"][0]["verdict"]) == (0, "proved")
+
+
+def test_a_prefix_selects_simulations_too(hsgd):
+    outcome = hsgd("verify", "slope.")
+    assert outcome.status == 0
+    assert "1 against printed constants" in outcome.out
+
+
+@pytest.mark.parametrize("command", ["verify", "explain"])
+def test_an_unknown_id_is_bad_input(hsgd, command):
+    outcome = hsgd(command, "cone.stable-tial")
+    assert (outcome.status, outcome.out) == (2, "")
+    assert "did you mean cone.stable-tail?" in outcome.err
+
+
+def test_the_whole_ledger_replays_without_z3_or_assertions_and_its_summary_fits_a_screen(tmp_path):
+    for module in ("z3", "jax"):
+        (tmp_path / f"{module}.py").write_text(f"raise ImportError('{module} is blocked')")
+    script = (
+        "from proofs_checks.paper.verification import verify\n"
+        "from proofs_checks.report.verification import summary\n"
+        "print(summary(verify(simulate=False)).plain)"
+    )
+    done = python(tmp_path, "-O", "-c", script)
+    assert done.returncode == 0, done.stderr
+    lines = done.stdout.splitlines()
+    (counts,) = (list(map(int, line.split()[1:])) for line in lines if line.startswith("All  "))
+    assert lines[-1].startswith("All as expected"), done.stdout
+    assert (sum(counts), counts[-1]) == (len(ENTRIES), 0)
+    assert len(lines) <= 22 and max(map(len, lines)) <= 80
+
+
+def test_changing_a_constant_of_a_construction_fails_verify(tmp_path):
+    changes = {
+        "cone.power-means": ("cone", "gamma_norm / (2 * Gamma)", "gamma_norm / (4 * Gamma)"),
+        "lower.slope-drop": ("slope", "Instance(2 * eps,", "Instance(3 * eps,"),
+        "two-point.smooth-join": ("two_point", "C = (nu - 1) / (4 * nu)", "C = (nu - 1) / (5 * nu)"),
+    }
+    shutil.copytree(Path(hsgd_theory.__file__).parent, tmp_path / "hsgd_theory")
+    for module, old, new in changes.values():
+        path = tmp_path / "hsgd_theory" / "constructions" / f"{module}.py"
+        path.write_text(path.read_text().replace(old, new))
+    done = python(
+        tmp_path, "-c", "from hsgd_cli.main import main; main()", "verify", "--json", "convex.clip", *changes
+    )
+    verdicts = {claim["id"]: claim["verdict"] for claim in json.loads(done.stdout)["claims"]}
+    assert (done.returncode, verdicts.pop("convex.clip")) == (1, "proved")
+    assert verdicts.keys() == changes.keys() and "proved" not in verdicts.values()
+    assert verdicts["two-point.smooth-join"] == "refuted"
+
+
+def test_explain_shows_a_witness_and_its_repair(hsgd):
+    outcome = hsgd("explain", "cone.stable-tail")
+    assert outcome.status == 0
+    for part in ("refuted", "alpha = 3/2, z = 4", "0.0305754562114095", "1/28", "cone.stable-tail-repaired"):
+        assert part in outcome.out
+
+
+def test_explain_shows_assumptions_and_a_proof(hsgd):
+    out = hsgd("explain", "strongly-convex.growth").out
+    assert "1 < p <= 2" in out.partition("Assuming:")[2].partition("Proof:")[0]
+    assert out.partition("Proof:")[2].strip()
+
+
+def test_explain_writes_latex(hsgd):
+    out = hsgd("explain", "strongly-convex.growth", "--latex").out
+    assert r"\[ 1 < p \le 2 \]" in out
+    assert out.count("{") == out.count("}") and out.count(r"\[") == out.count(r"\]")

@@ -1,0 +1,69 @@
+import re
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from proofs_checks.language.parser import parse
+from proofs_checks.paper.entries import CERTIFICATES, Statement, Theorem
+from proofs_checks.paper.ledger import ENTRIES, SECTIONS
+from proofs_checks.paper.review import review
+
+REQUIRED = tomllib.loads((Path(__file__).parents[1] / "reference" / "ledger.toml").read_text())
+MAY_CITE = {"theorem.cone-lower", "cone.stable-moment-repaired", "cone.stable-tail-repaired"}
+
+
+@pytest.mark.parametrize("entry_id", ENTRIES)
+def test_entry(entry_id):
+    result = review(ENTRIES[entry_id]).result
+    assert result.as_expected, result
+    assert result.verdict != "unknown"
+    assert {*result.uses, result.repair} - {None} <= set(ENTRIES)
+    if result.verdict == "proved":
+        assert result.trusts == () or (entry_id in MAY_CITE and "z3" not in result.trusts)
+    if result.verdict in ("refuted", "undefined"):
+        assert result.subexpression or result.left != result.right
+        for given in result.witness.values():
+            assert not any(parse(text).free for text in ((given,) if isinstance(given, str) else given))
+
+
+@pytest.mark.parametrize("verdict", REQUIRED)
+def test_the_ids_that_scripts_rely_on_are_there(verdict):
+    assert {name: getattr(ENTRIES.get(name), "expect", None) for name in REQUIRED[verdict]} == dict.fromkeys(
+        REQUIRED[verdict], verdict
+    )
+
+
+def test_no_id_is_taken_twice():
+    assert len(ENTRIES) == sum(map(len, SECTIONS.values()))
+
+
+def test_every_id_that_the_prose_mentions_exists():
+    groups = "|".join({name.partition(".")[0] for name in ENTRIES})
+    for entry in ENTRIES.values():
+        prose = " ".join(getattr(entry, field, "") for field in ("says", "effect", "reason"))
+        assert set(re.findall(rf"\b(?:{groups})\.[a-z][a-z0-9-]+", prose)) <= set(ENTRIES), entry.id
+
+
+def test_no_certificate_is_left_over():
+    proofs = (entry.line for entry in ENTRIES.values() if isinstance(entry, Statement | Theorem))
+    assert set(CERTIFICATES.iterdir()) <= {line.book.store for last in proofs for line in last.ancestry()}
+
+
+def test_the_expected_verdict_does_not_steer_the_check():
+    erratum = review(replace(ENTRIES["cone.last-constant"], expect="undefined")).result
+    statement = review(replace(ENTRIES["cone.last-constant-repaired"], expect="unknown")).result
+    assert (erratum.verdict, statement.verdict) == ("refuted", "proved")
+    assert not erratum.as_expected and not statement.as_expected
+
+
+def test_a_certificate_does_not_carry_over_to_the_printed_claim():
+    printed, repaired = ENTRIES["cone.last-constant"], ENTRIES["cone.last-constant-repaired"]
+    assert review(replace(repaired, statement=printed.statement)).result.verdict == "refuted"
+
+
+def test_a_true_claim_without_a_certificate_is_open_and_counts_its_points():
+    result = review(replace(ENTRIES["cone.last-constant-repaired"], id="cone.new", expect="unknown")).result
+    assert result.verdict == "unknown" and result.survived > 0
+    assert "no certificate" in result.reason
