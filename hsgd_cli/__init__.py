@@ -1,0 +1,1 @@
+"""The `hsgd` command: arguments and printing only."""

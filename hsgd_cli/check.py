@@ -1,0 +1,95 @@
+"""`hsgd check`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hsgd_cli.common import Html, Json, UsageError, print_json, progress, whole_file
+
+if TYPE_CHECKING:
+    from proofs_checks import Result
+
+Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="The time for each claim.")]
+ShowProof = Annotated[bool, typer.Option("--proof", help="Show each proof.")]
+
+
+def check(
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FILE]...", help="Claims files.", show_default=False)
+    ] = None,
+    statements: Annotated[
+        list[str] | None, typer.Option("-e", "--statement", metavar="STATEMENT", help="A claim to check.")
+    ] = None,
+    assume: Annotated[
+        list[str] | None, typer.Option("-a", "--assume", metavar="ASSUMPTION", help="An assumption of -e.")
+    ] = None,
+    vectors: Annotated[
+        list[str] | None, typer.Option("--vectors", metavar="NAMES", help="The vectors of -e, like v,w.")
+    ] = None,
+    integers: Annotated[
+        list[str] | None, typer.Option("--integers", metavar="NAMES", help="The integers of -e, like n,T.")
+    ] = None,
+    timeout: Timeout = 10,
+    save: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write certificates and witnesses, for hsgd replay.")
+    ] = None,
+    proof: ShowProof = False,
+    html: Html = None,
+    as_json: Json = False,
+) -> None:
+    """Prove or refute your own claims."""
+    if not files and not statements:
+        raise UsageError('there is nothing to check; name a claims file, or give a claim like -e "x**2 >= 0"')
+    if (assume or vectors or integers) and not statements:
+        raise UsageError("-a, --vectors and --integers belong to -e; a file states its own")
+    if html and (html.suffix.lower() == ".toml" or html.resolve() in map(Path.resolve, files or ())):
+        raise UsageError(f"--html would write over the claims file {html}; name a page, like report.html")
+    from proofs_checks.checking import certificates
+    from proofs_checks.checking.batch import check_all
+    from proofs_checks.checking.reading import read_file, read_table
+
+    pendings = [pending for file in files or () for pending in read_file(file)]
+    shared = {"assume": assume or [], "vectors": vectors or [], "integers": integers or []}
+    for statement in statements or ():
+        pendings.append(read_table({"statement": statement}, f"claim-{len(pendings) + 1}", shared))
+    if save is not None:
+        certificates.require_distinct_ids(pendings)
+        try:
+            save.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise UsageError(f"cannot make the folder {save}: {error.strerror}; choose another") from None
+    with whole_file(html) if html else nullcontext() as page, progress("Checking", len(pendings)) as advance:
+        results = check_all(pendings, timeout, advance)
+        if page is not None:
+            from proofs_checks.report.page import claims_page
+
+            page.write_text(claims_page(results, timeout), encoding="utf-8")
+    try:
+        report(results, proof, as_json)
+    finally:
+        for result in results:
+            if save is not None and result.evidence is not None:
+                with whole_file(save / certificates.file_name(result.id)) as draft:
+                    draft.write_text(certificates.dumps(result))
+
+
+def report(results: Sequence[Result], proof: bool, as_json: bool) -> None:
+    """Prints the results, and ends with the status that they call for."""
+    if as_json:
+        claims = [result.to_json() | ({"proof": result.proof} if proof else {}) for result in results]
+        print_json({"claims": claims})
+    else:
+        from rich.console import Console
+
+        from proofs_checks.report.terminal import listing, summary
+
+        Console(soft_wrap=True).print(listing(results, proof).append(f"\n{summary(results)}"))
+    if any(result.verdict == "error" for result in results):
+        raise typer.Exit(2)
+    if not all(result.as_expected for result in results):
+        raise typer.Exit(1)

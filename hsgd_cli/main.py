@@ -1,0 +1,27 @@
+"""The entry point. Each command lives in its own module, which imports heavy libraries only when it runs."""
+
+import typer
+
+from hsgd_cli import bound, check, experiment, explain, plan, replay, simulate, table, verify
+from hsgd_cli.common import run
+
+app = typer.Typer(
+    help="Check the theory of SGD under heavy-tailed noise.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(verify.verify)
+app.command()(explain.explain)
+app.command()(check.check)
+app.command()(replay.replay)
+app.command()(bound.bound)
+app.command()(plan.plan)
+app.command()(table.table)
+app.command()(table.rates)
+app.command()(simulate.simulate)
+app.command()(experiment.experiment)
+
+
+def main() -> None:
+    run(app)

@@ -1,0 +1,40 @@
+"""`hsgd verify`."""
+
+from contextlib import nullcontext
+from typing import Annotated
+
+import typer
+
+from hsgd_cli.common import Html, Json, print_json, progress, whole_file
+
+
+def verify(
+    prefixes: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[ID-PREFIX]...", help="Only the ids that start so.", show_default=False),
+    ] = None,
+    search: Annotated[
+        bool, typer.Option("--search", help="Find the proofs anew; this takes minutes.")
+    ] = False,
+    html: Html = None,
+    as_json: Json = False,
+) -> None:
+    """Check the paper: replay its proofs, confirm its errata, and compare its bounds with simulated SGD."""
+    from proofs_checks.paper import verification
+
+    with whole_file(html) if html else nullcontext() as draft, progress("Checking the paper") as advance:
+        found = verification.verify(prefixes or (), search=search, advance=advance)
+        if draft is not None:
+            from proofs_checks.report.paper_page import paper_page
+
+            draft.write_text(paper_page(found, prefixes or (), search), encoding="utf-8")
+    if as_json:
+        print_json(found.to_json())
+    else:
+        from rich.console import Console
+
+        from proofs_checks.report.verification import listing, summary
+
+        Console(soft_wrap=True).print(listing(found), summary(found), sep="\n")
+    if not found.as_expected:
+        raise typer.Exit(1)

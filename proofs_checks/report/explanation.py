@@ -1,0 +1,121 @@
+"""One entry of the ledger in full, as text or as LaTeX."""
+
+from collections.abc import Iterator, Sequence
+from textwrap import fill
+
+from proofs_checks.checking.derivation import given_facts
+from proofs_checks.checking.narration import narrate
+from proofs_checks.checking.proofs import Line
+from proofs_checks.checking.results import Result, Verdict
+from proofs_checks.kernel.certificate import decode
+from proofs_checks.language.latex import escaped, to_latex
+from proofs_checks.language.printer import chains
+from proofs_checks.language.terms import Term
+from proofs_checks.paper.entries import Erratum, Statement, Theorem
+from proofs_checks.paper.review import Review
+from proofs_checks.report.notation import abbreviated, presented
+from proofs_checks.report.verification import findings
+
+# A heading, and the sentences and formulas under it.
+Part = tuple[str, Sequence[str | Term]]
+
+
+def as_text(review: Review) -> str:
+    lines = [_title(review.result), _wrapped(review.entry.says, "")]
+    for heading, items in _parts(review):
+        lines += [
+            "",
+            f"{heading}:",
+            *(_wrapped(str(item), "    " if isinstance(item, Term) else "  ") for item in items),
+        ]
+    return "\n".join(lines)
+
+
+def as_latex(review: Review) -> str:
+    """A fragment for a document that loads amsmath and amssymb."""
+    lines = [rf"\subsection*{{{escaped(_title(review.result))}}}", escaped(review.entry.says)]
+    for heading, items in _parts(review):
+        lines += ["", rf"\paragraph{{{escaped(heading)}.}}"]
+        lines += [
+            rf"\[ {to_latex(item)} \]" if isinstance(item, Term) else rf"{escaped(item)}\par"
+            for item in items
+        ]
+    return "\n".join(lines)
+
+
+def _parts(review: Review) -> list[Part]:
+    entry = review.entry
+    if not isinstance(entry, Statement | Erratum | Theorem):
+        return [("Why it is unchecked", findings(review.result))]
+    shown = presented(entry)
+    named = [item for name, formula in shown.hypotheses for item in (f"({name})", formula)]
+    working = list(_refutation(entry, review) if isinstance(entry, Erratum) else _proof(entry, review.result))
+    formulas = [item for _, items in working for item in items if isinstance(item, Term)]
+    short, definitions = abbreviated(entry, formulas)
+    shortened = dict(zip(formulas, short, strict=True))
+    parts: list[Part] = [
+        ("Claim", chains(shown.claim.links)),
+        ("Assuming", [*chains(shown.claim.assumptions), *named]),
+        ("Where", list(dict.fromkeys([*shown.definitions, *definitions]))),
+        *(
+            (heading, [shortened[item] if isinstance(item, Term) else item for item in items])
+            for heading, items in working
+        ),
+    ]
+    return [(heading, items) for heading, items in parts if items]
+
+
+def _proof(entry: Statement | Theorem, result: Result) -> Iterator[Part]:
+    yield "Uses", result.uses
+    if result.verdict == Verdict.PROVED:
+        steps = [
+            line
+            for line in entry.line.ancestry()
+            if line.book is entry.line.book and line.kind != "assumption"
+        ]
+        yield (
+            "Proof",
+            _narrated(entry.line) if len(steps) == 1 else [item for step in steps for item in _told(step)],
+        )
+    yield "Finding", findings(result)
+
+
+def _told(step: Line) -> tuple[str, Term]:
+    sources = "; ".join(dict.fromkeys(source.line.name for source in step.sources))
+    how = "taken on trust" if step.kind == "cited" else sources and f"from: {sources}"
+    return f"({step.name}) {how}".rstrip(), step.statement
+
+
+def _narrated(line: Line) -> list[str]:
+    """A proof of one step, told from its certificate."""
+    hypotheses = (fact.formula for fact in given_facts(line))
+    certificate = decode((line.book.certificates or {})[line.name])
+    return [text.removeprefix("  ") for text in narrate(line.formula, certificate, *hypotheses)]
+
+
+def _refutation(entry: Erratum, review: Review) -> Iterator[Part]:
+    yield "Enclosed by Arb", [f"{name} == {quantity}" for name, quantity in entry.measured.items()]
+    yield "Witness", findings(review.result)
+    yield "Further witnesses", [line for each in review.family for line in findings(each)]
+    yield (
+        f"A {entry.fault}; the rate {'survives' if entry.rate_survives else 'does not survive'}",
+        [entry.effect],
+    )
+    yield "Repair", [entry.repair]
+    if entry.corrected is not None:
+        yield "What holds here instead", entry.read(entry.corrected).links
+
+
+def _title(result: Result) -> str:
+    return f"{result.id} ({result.source}): {result.verdict}"
+
+
+def _wrapped(line: str, margin: str) -> str:
+    indent = margin + " " * (len(line) - len(line.lstrip()))
+    return fill(
+        line.strip(),
+        110,
+        initial_indent=indent,
+        subsequent_indent=indent + margin[:2],
+        break_on_hyphens=False,
+    )

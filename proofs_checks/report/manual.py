@@ -1,0 +1,42 @@
+"""The pages of the manual that restate the ledger: `python -m proofs_checks.report.manual FOLDER`.
+
+They are made from the ledger's data and its witnesses, with no search and no replay.
+"""
+
+import re
+import sys
+from pathlib import Path
+
+from proofs_checks.language.latex import to_latex
+from proofs_checks.language.terms import Term
+from proofs_checks.paper.entries import Erratum
+from proofs_checks.paper.ledger import ENTRIES
+from proofs_checks.paper.review import review
+from proofs_checks.report.notation import presented
+from proofs_checks.report.page import rendered
+from proofs_checks.report.verification import findings
+
+
+def pages() -> dict[str, str]:
+    """Each page's Markdown, by the name of its file."""
+    theorems = [entry for entry in ENTRIES.values() if entry.is_headline]
+    errata = [review(entry) for entry in ENTRIES.values() if isinstance(entry, Erratum)]
+    context = {"theorems": theorems, "errata": errata, "entries": ENTRIES, "presented": presented}
+    return {
+        name: rendered(f"{name}.jinja", **context, findings=findings, latex=_latex, literal=_literal)
+        for name in ("theorems.md", "errata.md")
+    }
+
+
+def _latex(term: Term) -> str:
+    return to_latex(term).replace(r"\operatorname", r"\mathrm")  # GitHub refuses the former.
+
+
+def _literal(sentence: str) -> str:
+    """Markdown that shows the sentence as it is. An underscore inside a word is safe."""
+    return re.sub(r"[\\`*|$~]|<(?![ =])|(?<!\w)_|_(?!\w)|(?<=\])\(", r"\\\g<0>", sentence)
+
+
+if __name__ == "__main__":
+    for name, page in pages().items():
+        Path(sys.argv[1], name).write_text(page, encoding="utf-8", newline="\n")

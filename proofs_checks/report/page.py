@@ -1,0 +1,58 @@
+"""A self-contained HTML page of results. This module knows nothing of the paper."""
+
+import platform
+import re
+from collections import Counter
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from proofs_checks.checking.results import Result, Verdict, inert
+from proofs_checks.language.parser import parse
+from proofs_checks.language.printer import chains
+from proofs_checks.language.terms import variable
+from proofs_checks.report.mathml import typeset
+
+_LIBRARIES = ("hsgd-theory", "python-flint", "z3-solver")
+
+
+def claims_page(results: Sequence[Result], timeout: float) -> str:
+    """A user's claims, each of which had `timeout` seconds."""
+    counts = Counter(result.verdict for result in results)
+    tally = {verdict: counts[verdict] for verdict in Verdict if counts[verdict]}
+    return rendered("claims.html", results=results, tally=tally, timeout=timeout, versions=versions())
+
+
+def rendered(template: str, **context: object) -> str:
+    return environment.get_template(template).render(context)
+
+
+def versions(*libraries: str) -> dict[str, str]:
+    return {name: version(name) for name in (*_LIBRARIES, *libraries)} | {"Python": platform.python_version()}
+
+
+def _as_text(value: object) -> object:
+    """Escaping keeps markup out, and this keeps out the characters that hide or reorder their neighbours."""
+    if isinstance(value, str) and not isinstance(value, Markup):
+        return "\n".join(map(inert, value.expandtabs().split("\n")))
+    return value
+
+
+environment = Environment(
+    loader=PackageLoader("proofs_checks.report"),
+    autoescape=lambda name: str(name).endswith(".html"),
+    undefined=StrictUndefined,
+    finalize=_as_text,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+environment.filters |= {
+    "typeset": typeset,
+    "chains": chains,
+    "parse": parse,
+    "symbol": lambda name: typeset(variable(name)),
+    "file": lambda source: re.sub(r":\d+$", "", source or "command line"),
+}
