@@ -1,0 +1,33 @@
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+
+from proofs_checks.paper.entries import Erratum
+from proofs_checks.paper.ledger import ENTRIES
+from proofs_checks.report import manual
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+@pytest.fixture(scope="module")
+def pages():
+    return manual.pages()
+
+
+def test_the_generated_pages_are_not_stale(pages):
+    stale = [name for name, page in pages.items() if (DOCS / name).read_text(encoding="utf-8") != page]
+    assert not stale, "the ledger has changed; run `make docs`"
+
+
+def test_each_theorem_has_its_table_of_assumptions(pages):
+    theorems = pages["theorems.md"].split("\n## theorem.")[1:]
+    assert theorems and all("<table>" in MarkdownIt().enable("table").render(each) for each in theorems)
+
+
+def test_markdown_leaves_every_sentence_of_the_errata_as_it_is(pages):
+    tokens = MarkdownIt().enable(["table", "strikethrough"]).parse(pages["errata.md"])
+    shown = "".join(child.content for token in tokens for child in token.children or ())
+    errata = [entry for entry in ENTRIES.values() if isinstance(entry, Erratum)]
+    sentences = [each for entry in errata for each in (entry.says, entry.effect, ENTRIES[entry.repair].says)]
+    assert sentences and [sentence for sentence in sentences if sentence not in shown] == []
