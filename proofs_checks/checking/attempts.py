@@ -15,7 +15,7 @@ from proofs_checks.language.claims import Claim
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.terms import RELATIONS, apply
 from proofs_checks.search.counterexample import Hunt
-from proofs_checks.search.hints import hint
+from proofs_checks.search.counterexample.hints import hint
 from proofs_checks.search.prover import prove
 from proofs_checks.search.smt import certify
 

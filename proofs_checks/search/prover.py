@@ -10,11 +10,8 @@ from proofs_checks.kernel.facts import Fact, Step
 from proofs_checks.kernel.rules import AXIOMS, Goal
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.terms import FALSE, QUANTIFIED, Term, conjuncts, fresh
-from proofs_checks.search import expectations, operators
-from proofs_checks.search.comparison import bare, by_cases, compare, is_comparison, may_hold, via
-from proofs_checks.search.context import prepared
-from proofs_checks.search.moves import Attempts
-from proofs_checks.search.paths import (
+from proofs_checks.search.engine.moves import Attempts
+from proofs_checks.search.engine.paths import (
     NORMALISE,
     OutOfTime,
     Path,
@@ -25,9 +22,12 @@ from proofs_checks.search.paths import (
     first,
     identity,
 )
-from proofs_checks.search.reify import visible
-from proofs_checks.search.sums import estimate_sums
-from proofs_checks.search.tidy import tidied
+from proofs_checks.search.engine.preparation import prepared
+from proofs_checks.search.engine.pruning import tidied
+from proofs_checks.search.forms.shapes import visible
+from proofs_checks.search.tactics import expectations, operators
+from proofs_checks.search.tactics.comparison import bare, by_cases, compare, is_comparison, may_hold, via
+from proofs_checks.search.tactics.sums import estimate_sums
 
 DEEPEST = 7
 SHARE_WITHOUT_SOLVER = 0.7

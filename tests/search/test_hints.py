@@ -3,7 +3,7 @@ import pytest
 from proofs_checks.kernel.definedness import meant
 from proofs_checks.language.parser import read_claim
 from proofs_checks.search.counterexample import Hunt
-from proofs_checks.search.hints import hint
+from proofs_checks.search.counterexample.hints import hint
 from proofs_checks.search.prover import prove
 from proofs_checks.search.smt import certify
 

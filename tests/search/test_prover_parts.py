@@ -8,10 +8,10 @@ from proofs_checks.kernel.calculus import derivative
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.parser import parse, read_claim
 from proofs_checks.language.terms import ONE, substitute, variable
-from proofs_checks.search.potentials import Index
-from proofs_checks.search.relaxation import helpful, needs_lemmas
-from proofs_checks.search.samples import allows, samples_of
-from proofs_checks.search.slopes import slope, zeros
+from proofs_checks.search.forms.derivatives import slope, zeros
+from proofs_checks.search.forms.potentials import Index
+from proofs_checks.search.forms.samples import allows, samples_of
+from proofs_checks.search.linear.relevance import helpful, needs_lemmas
 
 X = variable("x")
 

@@ -13,8 +13,8 @@ from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.kernel.forms import Atom, Exponent, Form
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.terms import FALSE, Sort, Term
-from proofs_checks.search.reify import comparisons, is_closed, surplus
-from proofs_checks.search.samples import SHAPE, Array, Mask, Samples, generator, samples_of
+from proofs_checks.search.forms.samples import SHAPE, Array, Mask, Samples, generator, samples_of
+from proofs_checks.search.forms.shapes import comparisons, is_closed, surplus
 
 OPAQUE = ("log", "gamma", "sin", "cos", "floor", "ceil", "min", "max", "inner", "**")
 # Each point is nudged by each of these amounts, one to a column.

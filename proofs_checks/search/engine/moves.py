@@ -13,8 +13,9 @@ from proofs_checks.kernel.forms import Atom, Exponent, Form, Monomial, factored,
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.kernel.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE
 from proofs_checks.language.terms import ONE, ZERO, Sort, Term, apply, negate, variable
-from proofs_checks.search.paths import Path, Search, Solver, by_rule
-from proofs_checks.search.reify import (
+from proofs_checks.search.engine.paths import Path, Search, Solver, by_rule
+from proofs_checks.search.forms.samples import Samples, samples_of
+from proofs_checks.search.forms.shapes import (
     CACHED,
     SYMBOLS,
     all_atoms,
@@ -26,7 +27,6 @@ from proofs_checks.search.reify import (
     surplus,
     term_of,
 )
-from proofs_checks.search.samples import Samples, samples_of
 
 Attempts = Iterator[Callable[[], Step]]
 SLIDER = variable("s'")  # runs along a segment; `context` knows it by its prime

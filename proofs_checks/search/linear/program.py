@@ -14,9 +14,9 @@ from scipy.sparse import csc_array
 
 from proofs_checks.kernel.signs import NEGATIVE, NULL, POSITIVE
 from proofs_checks.language.terms import Term
-from proofs_checks.search.paths import Path
-from proofs_checks.search.polynomials import DIGIT, Polynomial, Space
-from proofs_checks.search.samples import as_float
+from proofs_checks.search.engine.paths import Path
+from proofs_checks.search.forms.samples import as_float
+from proofs_checks.search.linear.polynomials import DIGIT, Polynomial, Space
 
 ROUNDS = 4
 CANDIDATES = 3  # for each column that is taken

@@ -18,8 +18,8 @@ from proofs_checks.kernel.forms import (
     total,
 )
 from proofs_checks.language.terms import Term, apply, unequal
-from proofs_checks.search.moves import UNKNOWNS, alone, parts, unknowns
-from proofs_checks.search.reify import all_atoms, atom_term, linear_parts, term_of
+from proofs_checks.search.engine.moves import UNKNOWNS, alone, parts, unknowns
+from proofs_checks.search.forms.shapes import all_atoms, atom_term, linear_parts, term_of
 
 SMOOTH = ("name", "log", "sin", "cos", "root", "**")
 

@@ -12,11 +12,7 @@ from proofs_checks.kernel.forms import Form, constant
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.terms import FALSE, RELATIONS, ZERO, Term, apply, negate
-from proofs_checks.search import algebraic, analytic, hypotheses, offers, ranges, sliding, special
-from proofs_checks.search.combination import combine
-from proofs_checks.search.context import doubts, goal_forms, problem_forms
-from proofs_checks.search.factors import by_factors
-from proofs_checks.search.moves import (
+from proofs_checks.search.engine.moves import (
     Attempts,
     Inequality,
     Moves,
@@ -26,12 +22,25 @@ from proofs_checks.search.moves import (
     power_parts,
     within,
 )
-from proofs_checks.search.paths import Path, Search, Stuck, by_rule, first, identity
-from proofs_checks.search.program import Lemma
-from proofs_checks.search.reify import all_atoms, comparisons, flattened, is_closed, surplus, term_of, visible
-from proofs_checks.search.relaxation import helpful, needs_lemmas
-from proofs_checks.search.samples import allows, samples_of
+from proofs_checks.search.engine.paths import Path, Search, Stuck, by_rule, first, identity
+from proofs_checks.search.engine.preparation import doubts, goal_forms, problem_forms
+from proofs_checks.search.forms.samples import allows, samples_of
+from proofs_checks.search.forms.shapes import (
+    all_atoms,
+    comparisons,
+    flattened,
+    is_closed,
+    surplus,
+    term_of,
+    visible,
+)
+from proofs_checks.search.linear import axiom_instances
+from proofs_checks.search.linear.combination import combine
+from proofs_checks.search.linear.program import Lemma
+from proofs_checks.search.linear.relevance import helpful, needs_lemmas
 from proofs_checks.search.smt import has_no_solution
+from proofs_checks.search.tactics import algebraic, analytic, hypotheses, ranges, sliding, special_functions
+from proofs_checks.search.tactics.factors import by_factors
 
 TACTICS: tuple[Callable[[Inequality], Moves], ...] = (
     algebraic.expand_at_bounds,
@@ -90,13 +99,13 @@ def _both_ways(goal: Goal, search: Search) -> Step:
 
 def _lemmas(goal: Goal, search: Search, is_classical: bool, is_choosy: bool = True) -> list[Lemma]:
     """Raises Stuck if they cannot be enough."""
-    offered = offers.definitions(goal, search.quick)
-    offered += offers.inequalities(goal, search.quick) if is_classical else []
+    offered = axiom_instances.definitions(goal, search.quick)
+    offered += axiom_instances.inequalities(goal, search.quick) if is_classical else []
     by_relation = {lemma.relation: lemma for lemma in offered}
     if (chosen := helpful(goal, list(by_relation))) is None:
         raise Stuck
     lemmas = [by_relation[relation] for relation in chosen] if is_choosy else offered
-    return lemmas + offers.constants(goal, lemmas)
+    return lemmas + axiom_instances.constants(goal, lemmas)
 
 
 def _combine(goal: Goal, search: Search, effort: int, is_classical: bool = False) -> Step:
@@ -142,7 +151,7 @@ def compare(goal: Goal, search: Search) -> Attempts:
         if search.depth < 3 and not search.may_trust_solver:
             return
     if search.depth >= 1:
-        yield from special.unfold(goal, search)
+        yield from special_functions.unfold(goal, search)
     if formula.op == "==":
         yield partial(_both_ways, goal, search)
     elif formula.op == "!=":
@@ -155,7 +164,7 @@ def _inequality(goal: Goal, search: Search, may_split: bool) -> Attempts:
     if search.may_trust_solver:
         yield partial(_by_solver, goal, search)
     if goal.formula is not FALSE:
-        yield from special.by_whole_steps(goal, search)
+        yield from special_functions.by_whole_steps(goal, search)
         yield partial(by_factors, goal, _by_tactics, search)
     yield partial(_combine, goal, search, 1, is_classical=True)
     if may_split:

@@ -9,7 +9,7 @@ from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Form, constant, total
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.terms import FALSE, Term, negate, number
-from proofs_checks.search.moves import (
+from proofs_checks.search.engine.moves import (
     Attempts,
     Inequality,
     Move,
@@ -20,10 +20,10 @@ from proofs_checks.search.moves import (
     unknowns,
     within,
 )
-from proofs_checks.search.paths import Path, Search, Stuck
-from proofs_checks.search.reify import comparisons, flattened, surplus, term_of
-from proofs_checks.search.samples import allows, samples_of
-from proofs_checks.search.slopes import inverse
+from proofs_checks.search.engine.paths import Path, Search, Stuck
+from proofs_checks.search.forms.derivatives import inverse
+from proofs_checks.search.forms.samples import allows, samples_of
+from proofs_checks.search.forms.shapes import comparisons, flattened, surplus, term_of
 
 WEIGHTS = [constant(fmpq(*ratio)) for ratio in ((1, 1), (2, 1), (1, 2), (4, 1), (1, 4))]
 MOST_HYPOTHESES = 3

@@ -17,11 +17,11 @@ from proofs_checks.kernel.forms import (
 )
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.terms import ZERO, apply
-from proofs_checks.search.moves import Inequality, difficulty, power_parts
-from proofs_checks.search.paths import Path, Search, Stuck, by_rule
-from proofs_checks.search.reify import flattened, multiplied, surplus, term_of
-from proofs_checks.search.samples import samples_of
-from proofs_checks.search.slopes import inverse
+from proofs_checks.search.engine.moves import Inequality, difficulty, power_parts
+from proofs_checks.search.engine.paths import Path, Search, Stuck, by_rule
+from proofs_checks.search.forms.derivatives import inverse
+from proofs_checks.search.forms.samples import samples_of
+from proofs_checks.search.forms.shapes import flattened, multiplied, surplus, term_of
 
 # Proves the sign of a factor; it is told whether there were others, so that the goal is a new one.
 FactorSolver = Callable[[Inequality, bool, Search], Step]

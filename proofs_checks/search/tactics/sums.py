@@ -15,13 +15,13 @@ from proofs_checks.kernel.rules import Goal
 from proofs_checks.kernel.signs import ALLOWED
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.terms import FALSE, ZERO, Term, apply, equal, fresh, implies, substitute, subterms
-from proofs_checks.search.comparison import is_comparison, may_hold
-from proofs_checks.search.context import doubts
-from proofs_checks.search.moves import Attempts, within
-from proofs_checks.search.paths import Path, Search
-from proofs_checks.search.potentials import Index
-from proofs_checks.search.reify import all_atoms, atom_term, term_of, visible
-from proofs_checks.search.samples import allows, samples_of
+from proofs_checks.search.engine.moves import Attempts, within
+from proofs_checks.search.engine.paths import Path, Search
+from proofs_checks.search.engine.preparation import doubts
+from proofs_checks.search.forms.potentials import Index
+from proofs_checks.search.forms.samples import allows, samples_of
+from proofs_checks.search.forms.shapes import all_atoms, atom_term, term_of, visible
+from proofs_checks.search.tactics.comparison import is_comparison, may_hold
 
 MOST_SUMS = 3
 

@@ -9,9 +9,9 @@ from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Form, constant, split_exponent, total
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.terms import Term, apply, negate
-from proofs_checks.search.moves import Inequality, Move, Moves, bounds, difficulty, parts, within
-from proofs_checks.search.paths import Path, Search, Stuck, first
-from proofs_checks.search.reify import (
+from proofs_checks.search.engine.moves import Inequality, Move, Moves, bounds, difficulty, parts, within
+from proofs_checks.search.engine.paths import Path, Search, Stuck, first
+from proofs_checks.search.forms.shapes import (
     added,
     all_atoms,
     atom_term,

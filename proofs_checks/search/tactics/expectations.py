@@ -22,11 +22,11 @@ from proofs_checks.language.terms import (
     equal,
     subterms,
 )
-from proofs_checks.search.matching import ground, matches
-from proofs_checks.search.moves import Attempts
-from proofs_checks.search.operators import Linear
-from proofs_checks.search.paths import Path, Search, Stuck, evidently
-from proofs_checks.search.reify import visible
+from proofs_checks.search.engine.matching import ground, matches
+from proofs_checks.search.engine.moves import Attempts
+from proofs_checks.search.engine.paths import Path, Search, Stuck, evidently
+from proofs_checks.search.forms.shapes import visible
+from proofs_checks.search.tactics.operators import Linear
 
 
 def with_expectations(path: Path, search: Search) -> Path:

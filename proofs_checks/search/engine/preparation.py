@@ -16,9 +16,10 @@ from proofs_checks.language.terms import (
     apply,
     equal,
 )
-from proofs_checks.search.matching import ground, with_instances
-from proofs_checks.search.paths import Path, Search, Stuck
-from proofs_checks.search.reify import (
+from proofs_checks.search.engine.matching import ground, with_instances
+from proofs_checks.search.engine.paths import Path, Search, Stuck
+from proofs_checks.search.forms.samples import samples_of
+from proofs_checks.search.forms.shapes import (
     SYMBOLS,
     all_atoms,
     atom_term,
@@ -29,7 +30,6 @@ from proofs_checks.search.reify import (
     term_of,
     visible,
 )
-from proofs_checks.search.samples import samples_of
 
 
 def prepared(path: Path, search: Search) -> Path:

@@ -14,7 +14,7 @@ from proofs_checks.kernel.forms import Atom, Form, constant, factored, product, 
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.terms import ONE, ZERO, Term, fresh, negate, substitute
-from proofs_checks.search.moves import (
+from proofs_checks.search.engine.moves import (
     SLIDER,
     Inequality,
     Move,
@@ -27,10 +27,10 @@ from proofs_checks.search.moves import (
     power_parts,
     within,
 )
-from proofs_checks.search.paths import Path, Search, Stuck
-from proofs_checks.search.reify import all_atoms, atom_term, coefficients, linear_parts, term_of
-from proofs_checks.search.samples import CLEAR, COUNT, Mask, Samples
-from proofs_checks.search.slopes import gathered, inverse, mentions, movable, slope, zeros
+from proofs_checks.search.engine.paths import Path, Search, Stuck
+from proofs_checks.search.forms.derivatives import gathered, inverse, mentions, movable, slope, zeros
+from proofs_checks.search.forms.samples import CLEAR, COUNT, Mask, Samples
+from proofs_checks.search.forms.shapes import all_atoms, atom_term, coefficients, linear_parts, term_of
 
 MOST_UNKNOWNS, MOST_DIVISORS, MOST_MOVES = 6, 6, 4
 # How far from the anchor to the point f is probed: all the way, near the anchor, and somewhere between.

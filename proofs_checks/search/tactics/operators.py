@@ -18,10 +18,10 @@ from proofs_checks.language.terms import (
     substitute,
     subterms,
 )
-from proofs_checks.search.matching import ground, is_range
-from proofs_checks.search.moves import Attempts, bounds
-from proofs_checks.search.paths import Path, Search, Stuck
-from proofs_checks.search.reify import visible
+from proofs_checks.search.engine.matching import ground, is_range
+from proofs_checks.search.engine.moves import Attempts, bounds
+from proofs_checks.search.engine.paths import Path, Search, Stuck
+from proofs_checks.search.forms.shapes import visible
 
 
 class Linear:

@@ -27,7 +27,7 @@ from proofs_checks.language.terms import (
     number,
     variable,
 )
-from proofs_checks.search.moves import (
+from proofs_checks.search.engine.moves import (
     Inequality,
     Move,
     Moves,
@@ -37,10 +37,10 @@ from proofs_checks.search.moves import (
     power_parts,
     unknowns,
 )
-from proofs_checks.search.paths import Path, Search
-from proofs_checks.search.reify import SYMBOLS, all_atoms, atom_term, is_closed, term_of
-from proofs_checks.search.samples import Array, Samples
-from proofs_checks.search.slopes import mentions, movable, slope
+from proofs_checks.search.engine.paths import Path, Search
+from proofs_checks.search.forms.derivatives import mentions, movable, slope
+from proofs_checks.search.forms.samples import Array, Samples
+from proofs_checks.search.forms.shapes import SYMBOLS, all_atoms, atom_term, is_closed, term_of
 
 # For 1, 2 and 3 variables: the grid's side, and the share of its terms' size that f must typically keep.
 GRIDS = {1: (400, 0.002), 2: (30, 0.03), 3: (10, 0.12)}

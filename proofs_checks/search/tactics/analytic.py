@@ -11,8 +11,7 @@ from proofs_checks.kernel.forms import Atom, Exponent, Form, as_form, as_rationa
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.kernel.signs import EULER
 from proofs_checks.language.terms import ONE, Term, apply, negate, number
-from proofs_checks.search.algebraic import by_parts
-from proofs_checks.search.moves import (
+from proofs_checks.search.engine.moves import (
     Inequality,
     Move,
     Moves,
@@ -23,8 +22,8 @@ from proofs_checks.search.moves import (
     parts,
     power_parts,
 )
-from proofs_checks.search.paths import Path, Search
-from proofs_checks.search.reify import (
+from proofs_checks.search.engine.paths import Path, Search
+from proofs_checks.search.forms.shapes import (
     all_atoms,
     atom_term,
     coefficients,
@@ -35,6 +34,7 @@ from proofs_checks.search.reify import (
     surplus,
     term_of,
 )
+from proofs_checks.search.tactics.algebraic import by_parts
 
 HIGHEST_ROOT = 6
 

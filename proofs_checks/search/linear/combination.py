@@ -14,11 +14,10 @@ from proofs_checks.kernel.rules import Goal
 from proofs_checks.kernel.signs import NEGATIVE, NULL, POSITIVE
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.terms import FALSE, ONE, ZERO, Sort, Term, negate
-from proofs_checks.search.moves import alone
-from proofs_checks.search.paths import NORMALISE, Path, Search, Stuck, by_rule, evidently, first
-from proofs_checks.search.polynomials import DIGIT, Polynomial, Space
-from proofs_checks.search.program import Column, Lemma, Program, Row
-from proofs_checks.search.reify import (
+from proofs_checks.search.engine.moves import alone
+from proofs_checks.search.engine.paths import NORMALISE, Path, Search, Stuck, by_rule, evidently, first
+from proofs_checks.search.forms.derivatives import inverse
+from proofs_checks.search.forms.shapes import (
     added,
     all_atoms,
     atom_term,
@@ -29,7 +28,8 @@ from proofs_checks.search.reify import (
     surplus,
     term_of,
 )
-from proofs_checks.search.slopes import inverse
+from proofs_checks.search.linear.polynomials import DIGIT, Polynomial, Space
+from proofs_checks.search.linear.program import Column, Lemma, Program, Row
 
 # For each effort: the most factors in a product of hypotheses, and the sizes at which the program is solved.
 EFFORTS = ((1, (50, 200)), (1, (100, 600)), (2, (400, 2000)), (3, (1500, 6000)))

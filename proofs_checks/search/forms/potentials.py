@@ -19,9 +19,9 @@ from proofs_checks.kernel.forms import (
     total,
 )
 from proofs_checks.language.terms import Term, apply
-from proofs_checks.search.moves import alone
-from proofs_checks.search.reify import atom_term, coefficients, linear_parts, term_of
-from proofs_checks.search.slopes import inverse, mentions, slope
+from proofs_checks.search.engine.moves import alone
+from proofs_checks.search.forms.derivatives import inverse, mentions, slope
+from proofs_checks.search.forms.shapes import atom_term, coefficients, linear_parts, term_of
 
 HIGHEST_DEGREE, MOST_TERMS = 12, 6
 HALF = Fraction(1, 2)

@@ -12,12 +12,12 @@ from proofs_checks.kernel.forms import Form, Monomial, as_rational, canonical, c
 from proofs_checks.kernel.rules import AXIOMS, Goal
 from proofs_checks.kernel.signs import HALF_TURN
 from proofs_checks.language.terms import ONE, Sort, Term, apply, conjuncts, equal
-from proofs_checks.search.context import goal_forms, problem_forms
-from proofs_checks.search.moves import Attempts, alone
-from proofs_checks.search.paths import Path, Search, Stuck
-from proofs_checks.search.reify import all_atoms, term_of
-from proofs_checks.search.samples import allows
-from proofs_checks.search.slopes import inverse
+from proofs_checks.search.engine.moves import Attempts, alone
+from proofs_checks.search.engine.paths import Path, Search, Stuck
+from proofs_checks.search.engine.preparation import goal_forms, problem_forms
+from proofs_checks.search.forms.derivatives import inverse
+from proofs_checks.search.forms.samples import allows
+from proofs_checks.search.forms.shapes import all_atoms, term_of
 
 LONGEST_SHIFT = 6
 

@@ -14,12 +14,12 @@ from proofs_checks.kernel.rules import AXIOMS, Goal
 from proofs_checks.kernel.signs import EULER, POSITIVE
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.terms import ONE, PI, RELATIONS, Sort, Term, apply, conjuncts, fresh, number
-from proofs_checks.search.context import goal_forms, problem_forms
-from proofs_checks.search.matching import ground
-from proofs_checks.search.moves import SLIDER, alone, parts, power_parts
-from proofs_checks.search.paths import Path, Search, Solver, by_rule, evidently
-from proofs_checks.search.program import Lemma
-from proofs_checks.search.reify import (
+from proofs_checks.search.engine.matching import ground
+from proofs_checks.search.engine.moves import SLIDER, alone, parts, power_parts
+from proofs_checks.search.engine.paths import Path, Search, Solver, by_rule, evidently
+from proofs_checks.search.engine.preparation import goal_forms, problem_forms
+from proofs_checks.search.forms.samples import allows, samples_of
+from proofs_checks.search.forms.shapes import (
     all_atoms,
     atom_term,
     comparisons,
@@ -29,7 +29,7 @@ from proofs_checks.search.reify import (
     term_of,
     visible,
 )
-from proofs_checks.search.samples import allows, samples_of
+from proofs_checks.search.linear.program import Lemma
 
 DIGITS, SMALL = 10**6, 10
 

@@ -18,7 +18,7 @@ from proofs_checks.kernel.forms import (
     split_exponent,
 )
 from proofs_checks.kernel.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs, raised, times
-from proofs_checks.search.reify import flattened
+from proofs_checks.search.forms.shapes import flattened
 
 Polynomial = dict[int, fmpq]
 WIDTH = 20

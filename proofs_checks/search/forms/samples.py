@@ -17,7 +17,14 @@ from proofs_checks.kernel.algebra import Algebra, components
 from proofs_checks.kernel.forms import Atom, Exponent, Form, Monomial
 from proofs_checks.kernel.signs import ALLOWED, Signs
 from proofs_checks.language.terms import Sort, Term
-from proofs_checks.search.reify import SYMBOLS, all_atoms, comparisons, flattened, linear_parts, surplus
+from proofs_checks.search.forms.shapes import (
+    SYMBOLS,
+    all_atoms,
+    comparisons,
+    flattened,
+    linear_parts,
+    surplus,
+)
 
 Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]

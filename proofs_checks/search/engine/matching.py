@@ -21,8 +21,8 @@ from proofs_checks.language.terms import (
     substitute,
     subterms,
 )
-from proofs_checks.search.paths import Path, Search, Stuck
-from proofs_checks.search.reify import (
+from proofs_checks.search.engine.paths import Path, Search, Stuck
+from proofs_checks.search.forms.shapes import (
     comparisons,
     term_of,
 )

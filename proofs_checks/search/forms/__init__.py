@@ -1,0 +1,1 @@
+"""Reading normal forms: their shapes, sizes, derivatives and values at sample points."""

@@ -1,0 +1,1 @@
+"""Proofs by a weighted sum of known inequalities, whose weights a linear program finds."""

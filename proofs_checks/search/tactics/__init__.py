@@ -1,0 +1,1 @@
+"""The ways in which the search tries to prove a goal."""
