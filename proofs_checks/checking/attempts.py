@@ -7,7 +7,7 @@ from dataclasses import replace
 from proofs_checks.checking.results import Result, Verdict
 from proofs_checks.checking.verdicts import contradiction, joined, judged, links_of, written
 from proofs_checks.kernel.certificate import encode
-from proofs_checks.kernel.definedness import meant
+from proofs_checks.kernel.definedness import defined_and_true
 from proofs_checks.kernel.evaluate import Point
 from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.witness import Finding
@@ -153,7 +153,9 @@ class _Link:
 
     def _prove(self, claim: Claim, seconds: float, trust_z3: bool = True) -> Step | None:
         try:
-            return prove(meant(claim.formula), seconds=self.clock.on_processor(seconds), trust_z3=trust_z3)
+            return prove(
+                defined_and_true(claim.formula), seconds=self.clock.on_processor(seconds), trust_z3=trust_z3
+            )
         except Exception as error:  # The prover is untrusted; its failure must not end the hunt.
             self.fault = f"; the prover failed with {error!r}"
             return None
@@ -162,7 +164,7 @@ class _Link:
         if (step := self._prove(claim, seconds)) is None:
             return False
         try:
-            certify(meant(claim.formula), step)
+            certify(defined_and_true(claim.formula), step)
         except ClaimError:
             return False
         return True

@@ -9,7 +9,7 @@ from proofs_checks.checking.verdicts import contradiction, links_of
 from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.kernel.calculus import derivative
 from proofs_checks.kernel.certificate import decode
-from proofs_checks.kernel.definedness import meant
+from proofs_checks.kernel.definedness import defined_and_true
 from proofs_checks.kernel.facts import Step, apply_rule
 from proofs_checks.kernel.rules import AXIOMS, Goal, instance
 from proofs_checks.language.claims import Claim
@@ -50,9 +50,12 @@ def proof_lines(claim: Claim | None, evidence: Any) -> list[str]:
     for link, item in zip(links_of(claim), evidence, strict=True):
         if item is not None and "proof" in item:
             heading = f"proof of {link.links[0]}:" if len(claim.links) > 1 else "proof:"
-            lines += [heading, *narrate(meant(link.formula), decode(item["proof"]))]
+            lines += [heading, *narrate(defined_and_true(link.formula), decode(item["proof"]))]
         elif item is not None and "contradiction" in item:
-            return ["proof:", *narrate(meant(contradiction(link).formula), decode(item["contradiction"]))]
+            return [
+                "proof:",
+                *narrate(defined_and_true(contradiction(link).formula), decode(item["contradiction"])),
+            ]
     return lines
 
 

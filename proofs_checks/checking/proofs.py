@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from proofs_checks.checking.results import Result
-from proofs_checks.kernel.definedness import meant
+from proofs_checks.kernel.definedness import defined_and_true
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.parser import parse
 from proofs_checks.language.printer import to_text
@@ -92,7 +92,7 @@ class Line:
     @cached_property
     def formula(self) -> Term:
         """What the kernel holds: the statement on every noise path, with its conditions of definedness."""
-        return meant(self.statement)
+        return defined_and_true(self.statement)
 
     def ancestry(self) -> list[Line]:
         """The lines that this one rests on, those of other proofs too, in order and ending in itself."""

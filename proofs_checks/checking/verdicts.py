@@ -16,7 +16,7 @@ from typing import Any
 
 from proofs_checks.checking.results import Result, Verdict, Witness
 from proofs_checks.kernel.certificate import decode
-from proofs_checks.kernel.definedness import meant
+from proofs_checks.kernel.definedness import defined_and_true
 from proofs_checks.kernel.evaluate import Point
 from proofs_checks.kernel.witness import confirm, meets
 from proofs_checks.language.claims import Claim
@@ -113,7 +113,7 @@ def _replayed_link(link: Claim, item: Any) -> Result:
 
 
 def _trusts(claim: Claim, steps: Any) -> tuple[str, ...]:
-    return tuple(sorted(certify(meant(claim.formula), decode(steps)).trusts))
+    return tuple(sorted(certify(defined_and_true(claim.formula), decode(steps)).trusts))
 
 
 def _at_point(link: Claim, point: Point) -> Result:

@@ -35,11 +35,11 @@ from proofs_checks.kernel.forms import (
 from proofs_checks.kernel.signs import (
     ALLOWED,
     EULER,
-    HALF_TURN,
     NONNEGATIVE,
     NONPOSITIVE,
-    NULL,
+    PI_ATOM,
     POSITIVE,
+    ZERO_SIGN,
     Knowledge,
     Signs,
 )
@@ -58,7 +58,7 @@ from proofs_checks.language.terms import (
     variable,
 )
 
-NOTHING, UNIT, HALF = constant(0), constant(1), constant(fmpq(1, 2))
+ZERO_FORM, ONE_FORM, HALF = constant(0), constant(1), constant(fmpq(1, 2))
 LONGEST_UNFOLDED_SUM = 12
 MOST_UNFOLDED_SUMS = 3  # one inside another
 HIGHEST_ROOT = 6
@@ -92,7 +92,7 @@ class Algebra:
         """Replace the atom on the left of a hypothesis `a == b` wherever it is met, except under binders."""
         require(equation.op == "==" and equation in self.hypotheses, "not an equation among the hypotheses")
         atom = name(canonical(self.form(equation.args[0])))
-        require(atom.op != "name" and atom not in (EULER, HALF_TURN), "the left side is not an atom")
+        require(atom.op != "name" and atom not in (EULER, PI_ATOM), "the left side is not an atom")
         child = self._copy()
         child.rewrites = {**self.rewrites, atom: equation.args[1]}
         child._forms, child._doubts = {}, {}
@@ -186,12 +186,12 @@ class Algebra:
         if term.op == "if":
             return self._choice(*term.args)
         if term.op == "*" and term.args[0] is ZERO:  # lets a vector v be rewritten to 0*v
-            return NOTHING
+            return ZERO_FORM
         match term.op, [self.form(arg) for arg in term.args]:
             case "number", _:
                 return constant(fmpq(*term.rational.as_integer_ratio()))
             case "pi", _:
-                return HALF_TURN**1
+                return PI_ATOM**1
             case "neg", (a,):
                 return -a
             case "+", (a, b):
@@ -294,36 +294,36 @@ class Algebra:
                 rest *= constant(-1 if e % 2 else 1)
             else:
                 rest *= atom**e
-        if rest != UNIT and self._ask(rest) <= NONNEGATIVE:
-            return [*factors, (rest, 1)], UNIT
+        if rest != ONE_FORM and self._ask(rest) <= NONNEGATIVE:
+            return [*factors, (rest, 1)], ONE_FORM
         return factors, rest
 
     def _power(self, base: Form, exponent: Exponent) -> Form:
         """Every power of 0 is 0 here, 0**0 and 1/0 too, which is why a power may go to each factor."""
         if factored(base)[0] == 0:
-            return NOTHING
+            return ZERO_FORM
         if isinstance(exponent, int) and exponent > 0:
             return integer_power(*factored(base), exponent)
         signs = self._ask(base)
-        if signs <= NULL:
-            return NOTHING
+        if signs <= ZERO_SIGN:
+            return ZERO_FORM
         if isinstance(exponent, int):
             if 0 not in signs:
                 return integer_power(*factored(base), exponent)
             if exponent == 0:
-                return self._atom(Atom("**", canonical(base), NOTHING))
+                return self._atom(Atom("**", canonical(base), ZERO_FORM))
             c, monomial = factored(base)
             inverse = product(self._inverse(atom, e) for atom, e in monomial) * constant(1 / c)
             return self._power(inverse, -exponent)
         factors, rest = self._signed_factors(base)
         powers = product(self._base_power(factor, multiply_exponents(e, exponent)) for factor, e in factors)
-        return powers if rest == UNIT else powers * self._atom(Atom("**", rest, exponent))
+        return powers if rest == ONE_FORM else powers * self._atom(Atom("**", rest, exponent))
 
     def _inverse(self, atom: Atom, exponent: Exponent) -> Form:
         """1/atom**exponent. The inverse of what may be 0 is an atom of its own, which cancels nothing."""
         if not isinstance(exponent, int) or exponent < 0 or 0 not in self._ask(atom**1):
             return atom ** multiply_exponents(exponent, -1)
-        return self._power(self._atom(Atom("**", atom**1, -UNIT)), exponent)
+        return self._power(self._atom(Atom("**", atom**1, -ONE_FORM)), exponent)
 
     def _base_power(self, base: Form, exponent: Exponent) -> Form:
         """A power of a base that is known not to be negative."""
@@ -343,7 +343,7 @@ class Algebra:
         numerator, scale = cleared(value)
         if all(atom.op != "log" for atom in numerator.atoms):
             return EULER ** as_exponent(value)
-        rest, powers = NOTHING, UNIT
+        rest, powers = ZERO_FORM, ONE_FORM
         for monomial, c in (numerator * product(atom**e for atom, e in scale.items())).terms.items():
             match [(atom, e) for atom, e in monomial if atom.op == "log"]:
                 case [(log, 1)] if self._ask(log.args[0]) == POSITIVE:
@@ -356,9 +356,9 @@ class Algebra:
     def _log(self, value: Form) -> Form:
         if self._ask(value) == POSITIVE:
             factors, rest = self._signed_factors(value)
-            if rest == UNIT:
+            if rest == ONE_FORM:
                 return total(
-                    as_form(e) * (UNIT if base == EULER**1 else self._atom(Atom("log", canonical(base))))
+                    as_form(e) * (ONE_FORM if base == EULER**1 else self._atom(Atom("log", canonical(base))))
                     for base, e in factors
                 )
         return self._atom(Atom("log", canonical(value)))
@@ -371,12 +371,12 @@ class Algebra:
         c, monomial = factored(rest)  # factoring again can bring out another constant
         unsigned = Form({monomial: fmpq(1)})
         size = constant(abs(c)) * product(name(base) ** e for base, e in factors)
-        return size if unsigned == UNIT else size * self._atom(Atom("abs", unsigned))
+        return size if unsigned == ONE_FORM else size * self._atom(Atom("abs", unsigned))
 
     def _norm(self, vector: Form) -> Form:
         c, monomial = factored(vector)
         if c == 0:
-            return NOTHING
+            return ZERO_FORM
         (direction,) = (atom for atom, _ in monomial if atom.sort == Sort.VECTOR)
         length = self._abs(Form({tuple(pair for pair in monomial if pair[0] is not direction): c}))
         return length * self._atom(
@@ -399,7 +399,7 @@ def components(vector: Form) -> list[tuple[Atom, Form]]:
     for monomial, c in vector.terms.items():
         (atom,) = (atom for atom, _ in monomial if atom.sort == Sort.VECTOR)
         coefficient = Form({tuple(pair for pair in monomial if pair[0] is not atom): c})
-        inside = components(atom.args[0]) if atom.op == "name" else [(atom, UNIT)]
+        inside = components(atom.args[0]) if atom.op == "name" else [(atom, ONE_FORM)]
         terms += [(part, coefficient * scale) for part, scale in inside]
     return terms
 

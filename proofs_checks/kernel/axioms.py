@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from proofs_checks.kernel.definedness import opened
+from proofs_checks.kernel.definedness import open_range
 from proofs_checks.kernel.enclose import holds_on_box
 from proofs_checks.kernel.errors import require
 from proofs_checks.language.terms import (
@@ -144,14 +144,14 @@ def induction(claim: Term, n: Term, start: Term) -> Term:
 
 
 def sum_last(total: Term) -> Term:
-    index, body, _ = opened(total)
+    index, body, _ = open_range(total)
     first, last = total.args[2:]
     shorter = total.with_args(*total.args[:3], last - 1)
     return implies(last >= first, equal(total, shorter + substitute(body, {index: last})))
 
 
 def sum_reflect(total: Term, centre: Term) -> Term:
-    index, body, _ = opened(total, centre)
+    index, body, _ = open_range(total, centre)
     first, last = total.args[2:]
     return equal(
         total,

@@ -22,15 +22,15 @@ from proofs_checks.language.terms import (
 _CONNECTIVES = ("or", "implies", "forall", "surely")
 
 
-def meant(formula: Term) -> Term:
+def defined_and_true(formula: Term) -> Term:
     """The formula with its conditions written out. A part that is undefined counts as false."""
     match formula.op, formula.args:
         case "and", parts:
-            return all_of(*map(meant, parts))
+            return all_of(*map(defined_and_true, parts))
         case "forall", (bound, body):
-            return formula.with_args(bound, meant(body))
+            return formula.with_args(bound, defined_and_true(body))
         case op, parts if op in _CONNECTIVES:
-            return formula.with_args(*map(meant, parts))
+            return formula.with_args(*map(defined_and_true, parts))
     return all_of(defined(formula), formula)
 
 
@@ -41,7 +41,7 @@ def defined(term: Term) -> Term:
             branches = implies(condition, defined(then)), implies(negate(condition), defined(otherwise))
             return all_of(defined(condition), *branches)
         case "sum", (_, _, first, last):
-            index, body, in_range = opened(term)
+            index, body, in_range = open_range(term)
             inside = for_all(index, implies(in_range, defined(body)))
             return all_of(defined(first), defined(last), last >= first - 1, inside)
         case "mean" | "integrable", (body, *time):
@@ -73,7 +73,7 @@ def _domain(term: Term) -> Term:
     return TRUE
 
 
-def opened(total: Term, *others: Term) -> tuple[Term, Term, Term]:
+def open_range(total: Term, *others: Term) -> tuple[Term, Term, Term]:
     """A sum's index, its summand and the index's range. The index is free in neither the sum nor `others`."""
     require(total.op == "sum", "{} is not a sum", total)
     bound, body, first, last = total.args

@@ -5,7 +5,7 @@ and E[X | s] integrates out the later ones. Only an integrable term has a mean, 
 """
 
 from proofs_checks.kernel.axioms import linear_image
-from proofs_checks.kernel.definedness import opened
+from proofs_checks.kernel.definedness import open_range
 from proofs_checks.kernel.errors import require
 from proofs_checks.language.terms import (
     FALSE,
@@ -37,7 +37,7 @@ def known(term: Term, time: Time) -> Term:
             return given <= time[0]
         case "sum", (_, _, first, last):
             require(not first.is_random and not last.is_random, "the limits of the sum are random")
-            index, body, in_range = opened(term, *time)
+            index, body, in_range = open_range(term, *time)
             return for_all(index, implies(in_range, known(body, time)))
     return all_of(*(known(arg, time) for arg in term.args))
 
@@ -88,7 +88,7 @@ def tower(mean: Term, later: Term) -> Term:
 
 def mean_of_sum(mean: Term) -> Term:
     total, time = _parts(mean)
-    index, body, in_range = opened(total, *time)
+    index, body, in_range = open_range(total, *time)
     require(not in_range.is_random, "the limits of the sum are random")
     each = apply("mean", body, *time)
     swapped = total.with_args(index, each, *total.args[2:])

@@ -11,24 +11,24 @@ from proofs_checks.kernel.forms import Atom, Exponent, Form, Monomial, as_ration
 from proofs_checks.language.terms import Sort
 
 Signs = frozenset[int]
-NEGATIVE, NULL, POSITIVE = frozenset({-1}), frozenset({0}), frozenset({1})
-NONPOSITIVE, NONNEGATIVE, NONZERO = NEGATIVE | NULL, POSITIVE | NULL, NEGATIVE | POSITIVE
-ANY = NONZERO | NULL
-ALLOWED = {"<": NEGATIVE, "<=": NONPOSITIVE, "==": NULL, "!=": NONZERO, ">=": NONNEGATIVE, ">": POSITIVE}
+NEGATIVE, ZERO_SIGN, POSITIVE = frozenset({-1}), frozenset({0}), frozenset({1})
+NONPOSITIVE, NONNEGATIVE, NONZERO = NEGATIVE | ZERO_SIGN, POSITIVE | ZERO_SIGN, NEGATIVE | POSITIVE
+ANY = NONZERO | ZERO_SIGN
+ALLOWED = {"<": NEGATIVE, "<=": NONPOSITIVE, "==": ZERO_SIGN, "!=": NONZERO, ">=": NONNEGATIVE, ">": POSITIVE}
 
 # A bound (c, strict) under the key (atom, s) says s*atom >= c, or > c. Tuples order bounds by strength.
 Bound = tuple[fmpq, bool]
-EULER, HALF_TURN = Atom("e"), Atom("pi")
+EULER, PI_ATOM = Atom("e"), Atom("pi")
 _CONSTANT_BOUNDS = {
     (EULER, 1): (fmpq(2), True),
     (EULER, -1): (fmpq(-3), True),
-    (HALF_TURN, 1): (fmpq(3), True),
-    (HALF_TURN, -1): (fmpq(-4), True),
+    (PI_ATOM, 1): (fmpq(3), True),
+    (PI_ATOM, -1): (fmpq(-4), True),
 }
 
 
 def sign_of(value: fmpq) -> Signs:
-    return POSITIVE if value > 0 else NEGATIVE if value < 0 else NULL
+    return POSITIVE if value > 0 else NEGATIVE if value < 0 else ZERO_SIGN
 
 
 def times(*factors: Signs) -> Signs:
@@ -39,7 +39,7 @@ def plus(summands: Iterable[Signs]) -> Signs:
     def add(a: Signs, b: Signs) -> Signs:
         return ANY if any(x * y < 0 for x in a for y in b) else frozenset(x or y for x in a for y in b)
 
-    return reduce(add, summands, NULL)
+    return reduce(add, summands, ZERO_SIGN)
 
 
 def raised(base: Signs, exponent: Exponent) -> Signs:
@@ -101,11 +101,11 @@ class Knowledge:
         offset = terms.pop((), fmpq(0))
         if len(terms) != 1 or len(monomial := next(iter(terms))) != 1 or monomial[0][1] != 1:
             return
-        signs, slope = self.atom_sign(atom), terms[monomial]
+        signs, coefficient = self.atom_sign(atom), terms[monomial]
         for side in (1, -1):
             if -side not in signs:
-                key = (monomial[0][0], side if slope > 0 else -side)
-                bound = (-side * offset / abs(slope), 0 not in signs)
+                key = (monomial[0][0], side if coefficient > 0 else -side)
+                bound = (-side * offset / abs(coefficient), 0 not in signs)
                 self._bounds[key] = max(self._bounds.get(key, bound), bound)
                 self._memo = {}
 
@@ -179,5 +179,5 @@ class Knowledge:
                 return self.sign(a) | self.sign(b)
             case "floor" | "ceil", (value,):
                 towards_zero = 1 if atom.op == "floor" else -1
-                return self.sign(value) | (NULL if towards_zero in self.sign(value) else frozenset())
+                return self.sign(value) | (ZERO_SIGN if towards_zero in self.sign(value) else frozenset())
         return ANY

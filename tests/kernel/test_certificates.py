@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from proofs_checks.kernel.certificate import decode, encode
-from proofs_checks.kernel.definedness import meant
+from proofs_checks.kernel.definedness import defined_and_true
 from proofs_checks.kernel.errors import Rejected
 from proofs_checks.kernel.facts import Fact, Step, assume, cite, derive, generalise
 from proofs_checks.language.terms import FALSE, number
@@ -55,12 +55,12 @@ STORED = {
 
 
 def replay(claim, data):
-    return certify(meant(read(claim)), decode(data))
+    return certify(defined_and_true(read(claim)), decode(data))
 
 
 def test_a_stored_certificate_replays_and_is_written_back_the_same():
     fact = replay(CLAIM, STORED)
-    assert (fact.formula, fact.assumptions, fact.trusts) == (meant(read(CLAIM)), (), ())
+    assert (fact.formula, fact.assumptions, fact.trusts) == (defined_and_true(read(CLAIM)), (), ())
     assert json.loads(json.dumps(encode(decode(STORED)))) == STORED
 
 
@@ -155,13 +155,13 @@ def test_replay_needs_neither_asserts_nor_z3_nor_one_hash_order(hash_seed):
 import sys
 sys.modules["z3"] = None
 from proofs_checks.kernel.certificate import decode
-from proofs_checks.kernel.definedness import meant
+from proofs_checks.kernel.definedness import defined_and_true
 from proofs_checks.kernel.errors import Rejected
 from proofs_checks.language.parser import parse
 from proofs_checks.search.smt import certify
 for claim in {[CLAIM, *FALSE_CLAIMS]}:
     try:
-        print(certify(meant(parse(claim)), decode({STORED})).trusts)
+        print(certify(defined_and_true(parse(claim)), decode({STORED})).trusts)
     except Rejected:
         print("rejected")
 """

@@ -10,7 +10,7 @@ from flint import fmpq
 
 from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.kernel.arithmetic import Undecided, Undefined, calculate, compare, fraction, rational, sign
-from proofs_checks.kernel.definedness import meant
+from proofs_checks.kernel.definedness import defined_and_true
 from proofs_checks.kernel.errors import Rejected
 from proofs_checks.kernel.evaluate import Scope
 from proofs_checks.kernel.forms import Form, canonical
@@ -201,7 +201,7 @@ def check_meaning(seeds):
         model, formula = draw.model(), draw.condition(3)
         with suppress(Undecided, Rejected):
             point = Scope(model.variables, dimension=2)
-            assert model.truth(meant(formula)) == point.meets(formula), (formula, model.variables)
+            assert model.truth(defined_and_true(formula)) == point.meets(formula), (formula, model.variables)
             try:
                 outcomes.append(point.truth(formula))
             except Undefined:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from proofs_checks.kernel.algebra import Algebra
-from proofs_checks.kernel.definedness import meant
+from proofs_checks.kernel.definedness import defined_and_true
 from proofs_checks.kernel.errors import Rejected
 from proofs_checks.kernel.facts import Step, apply_rule, assume, derive
 from proofs_checks.kernel.rules import AXIOMS, RULES, Goal
@@ -306,7 +306,7 @@ def test_an_infinite_variance_is_not_cancelled():
     with pytest.raises(Rejected):
         derive(claim, proof, [moment])
     with pytest.raises(Rejected):
-        derive(meant(read("E[Z**2] - E[Z**2] == 0")), evident, [moment])
+        derive(defined_and_true(read("E[Z**2] - E[Z**2] == 0")), evident, [moment])
 
 
 @pytest.mark.parametrize(
@@ -333,7 +333,7 @@ def test_an_infinite_variance_is_not_cancelled():
     ],
 )
 def test_what_cancels_must_still_be_defined(formula, conditions):
-    conditions, formula = terms(conditions), meant(read(formula))
+    conditions, formula = terms(conditions), defined_and_true(read(formula))
     assert Algebra().assuming(*conditions).evident(formula)
     for missing in conditions:
         assert not Algebra().assuming(*(c for c in conditions if c is not missing)).evident(formula)

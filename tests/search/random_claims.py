@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 
-from proofs_checks.kernel.definedness import meant
+from proofs_checks.kernel.definedness import defined_and_true
 from proofs_checks.language.claims import Claim
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.parser import read_claim
@@ -124,14 +124,16 @@ def mutant(claim, rng):
 
 def accepted(claim, step):
     try:
-        return step is not None and certify(meant(claim.formula), step) is not None
+        return step is not None and certify(defined_and_true(claim.formula), step) is not None
     except ClaimError:
         return False
 
 
 def tried(claim, seconds, inherited=None):
     """A mutant also gets its parent's proof, which tests the kernel without the prover's own caution."""
-    step = inherited if accepted(claim, inherited) else prove(meant(claim.formula), seconds=seconds)
+    step = (
+        inherited if accepted(claim, inherited) else prove(defined_and_true(claim.formula), seconds=seconds)
+    )
     proved = accepted(claim, step)
     finding = Hunt(claim).run(rounds=4, polish=False).finding
     statement, assumptions = claim_to_text(claim)

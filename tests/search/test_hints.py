@@ -1,6 +1,6 @@
 import pytest
 
-from proofs_checks.kernel.definedness import meant
+from proofs_checks.kernel.definedness import defined_and_true
 from proofs_checks.language.parser import read_claim
 from proofs_checks.search.counterexample import Hunt
 from proofs_checks.search.counterexample.hints import hint
@@ -9,8 +9,8 @@ from proofs_checks.search.smt import certify
 
 
 def proves(claim, seconds):
-    step = prove(meant(claim.formula), seconds=min(seconds, 5))
-    return step is not None and certify(meant(claim.formula), step) is not None
+    step = prove(defined_and_true(claim.formula), seconds=min(seconds, 5))
+    return step is not None and certify(defined_and_true(claim.formula), step) is not None
 
 
 def hinted(statement, assume, prover):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from proofs_checks.kernel.definedness import meant
+from proofs_checks.kernel.definedness import defined_and_true
 from proofs_checks.kernel.facts import derive
 from proofs_checks.language.claims import Claim
 from proofs_checks.language.parser import read_claim
@@ -64,7 +64,7 @@ def read(statement, assumptions):
 
 @cases
 def test_a_true_claim_is_proved_without_trust(statement, assumptions, true, false):
-    formula = meant(read(statement, assumptions).formula)
+    formula = defined_and_true(read(statement, assumptions).formula)
     step = prove(formula, seconds=AMPLE_SECONDS, trust_z3=False)
     assert step is not None
     assert derive(formula, step).trusts == ()
@@ -75,11 +75,11 @@ def test_its_false_neighbour_is_not_proved(statement, assumptions, true, false):
     assert true in statement
     neighbour = read(statement.replace(true, false), assumptions)
     assert Hunt(neighbour).run(rounds=200).finding.status == "refuted"
-    assert prove(meant(neighbour.formula), seconds=0.3) is None
+    assert prove(defined_and_true(neighbour.formula), seconds=0.3) is None
 
 
 @pytest.mark.parametrize("assumptions", ["x > 1; p > 1; x**p < 1", "x >= 0; exp(x) < 1 + x + x**2/2"])
 def test_assumptions_that_nothing_meets_give_a_contradiction(assumptions):
-    formula = meant(Claim((FALSE,), read("x > 0", assumptions).assumptions).formula)
+    formula = defined_and_true(Claim((FALSE,), read("x > 0", assumptions).assumptions).formula)
     step = prove(formula, seconds=AMPLE_SECONDS, trust_z3=False)
     assert certify(formula, step).trusts == ()

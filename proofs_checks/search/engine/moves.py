@@ -7,7 +7,7 @@ from math import log2
 
 from flint import fmpq
 
-from proofs_checks.kernel.algebra import NOTHING, Algebra, components
+from proofs_checks.kernel.algebra import ZERO_FORM, Algebra, components
 from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Atom, Exponent, Form, Monomial, factored, split_exponent, total
 from proofs_checks.kernel.rules import Goal
@@ -214,4 +214,4 @@ def is_sliding(formula: Term) -> bool:
 
 def hard_hypotheses(algebra: Algebra) -> list[Term]:
     flat = {h: flattened(algebra, surplus(algebra, h))[0] for h in comparisons(algebra)}
-    return [h for h, form in flat.items() if form != NOTHING and not is_polynomial(form)]
+    return [h for h, form in flat.items() if form != ZERO_FORM and not is_polynomial(form)]

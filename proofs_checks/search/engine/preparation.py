@@ -7,7 +7,7 @@ from operator import methodcaller
 from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.kernel.forms import Atom, Form, cleared, factored
 from proofs_checks.kernel.rules import Goal
-from proofs_checks.kernel.signs import NULL, Signs
+from proofs_checks.kernel.signs import ZERO_SIGN, Signs
 from proofs_checks.language.terms import (
     RELATIONS,
     ZERO,
@@ -67,10 +67,10 @@ def _eliminate(relation: Term, search: Search, path: Path) -> Path:
     algebra, difference = path.algebra, path.algebra.difference(relation)
     if not relation.args[0].is_scalar:
         return _eliminate_vector(path, difference, relation, search)
-    if not difference.terms or (relation.op != "==" and algebra.sign(difference) != NULL):
+    if not difference.terms or (relation.op != "==" and algebra.sign(difference) != ZERO_SIGN):
         raise Stuck
     for factor, _ in factored(difference)[1]:
-        if algebra.sign(factor**1) != NULL:
+        if algebra.sign(factor**1) != ZERO_SIGN:
             continue
         if factor.op == "norm":
             return _eliminate_vector(path, factor.args[0], None, search)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
-from proofs_checks.kernel.algebra import NOTHING, UNIT, Algebra
+from proofs_checks.kernel.algebra import ONE_FORM, ZERO_FORM, Algebra
 from proofs_checks.kernel.forms import (
     Atom,
     Exponent,
@@ -40,13 +40,13 @@ def by_dependence(form: Form, x: Atom) -> dict[Form, Form]:
     for monomial, c in form.terms.items():
         moving = tuple(pair for pair in monomial if mentions(pair[0] ** pair[1], x))
         fixed = Form({tuple(pair for pair in monomial if pair not in moving): c})
-        groups[alone(moving)] = groups.get(alone(moving), NOTHING) + fixed
+        groups[alone(moving)] = groups.get(alone(moving), ZERO_FORM) + fixed
     return groups
 
 
 def inverse(form: Form) -> Form:
     c, monomial = factored(form)
-    return integer_power(c, monomial, -1) if c != 0 else NOTHING
+    return integer_power(c, monomial, -1) if c != 0 else ZERO_FORM
 
 
 def gathered(flat: Form) -> Form:
@@ -72,7 +72,7 @@ def _of_power(algebra: Algebra, atom: Atom, e: Exponent, x: Atom) -> Form:
 
 def _of_atom(algebra: Algebra, atom: Atom, x: Atom) -> Form:
     if atom.op in UNKNOWNS or not mentions(atom**1, x):
-        return UNIT if atom is x else NOTHING
+        return ONE_FORM if atom is x else ZERO_FORM
     u = atom.args[0]
     match atom.op:
         case "log":
@@ -82,7 +82,7 @@ def _of_atom(algebra: Algebra, atom: Atom, x: Atom) -> Form:
         case "root" | "**":
             outer = atom**1 * inverse(u) * (inverse(atom.args[1]) if atom.op == "root" else atom.args[1])
         case _:
-            outer = UNIT
+            outer = ONE_FORM
     return outer * slope(algebra, u, x)
 
 
@@ -101,7 +101,7 @@ def _undone(algebra: Algebra, flat: Form, x: Atom) -> Form | None:
     """A form with the same zeros, in which x is less deep."""
     groups = by_dependence(flat, x)
     logs = [key for key in groups if key.atoms and key.atoms[0].op == "log" and key == key.atoms[0] ** 1]
-    if logs and set(groups) <= {UNIT, *logs}:
+    if logs and set(groups) <= {ONE_FORM, *logs}:
         return algebra.form(apply("exp", term_of(flat * inverse(groups[logs[0]]))) - 1)
     sides = [c * key for key, c in groups.items()]
     if len(sides) != 2:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import chain
 from math import comb
 
-from proofs_checks.kernel.algebra import NOTHING, UNIT, Algebra
+from proofs_checks.kernel.algebra import ONE_FORM, ZERO_FORM, Algebra
 from proofs_checks.kernel.forms import (
     Atom,
     Form,
@@ -61,8 +61,8 @@ class Index:
         for monomial, c in g.terms.items():
             rates = ((atom, slope(self.algebra, e, self.n)) for atom, e in monomial if isinstance(e, Form))
             geometric = product(atom ** as_exponent(rate * self.n**1) for atom, rate in rates)
-            groups[geometric] = groups.get(geometric, NOTHING) + Form({monomial: c}) * inverse(geometric)
-        result = NOTHING
+            groups[geometric] = groups.get(geometric, ZERO_FORM) + Form({monomial: c}) * inverse(geometric)
+        result = ZERO_FORM
         for geometric, polynomial in groups.items():
             numerator, scale = cleared(polynomial)
             powers, divisor = coefficients(numerator, self.n), product(atom**e for atom, e in scale.items())
@@ -74,10 +74,10 @@ class Index:
 
     def _solved(self, powers: list[Form], ratio: Form) -> Form:
         """The polynomial Q for which Q(n) - ratio*Q(n - 1) has these coefficients."""
-        result = NOTHING
+        result = ZERO_FORM
         for k in reversed(range(len(powers))):
-            degree = k + (ratio == UNIT)
-            c = canonical(powers[k]) * inverse(constant(degree) if ratio == UNIT else UNIT - ratio)
+            degree = k + (ratio == ONE_FORM)
+            c = canonical(powers[k]) * inverse(constant(degree) if ratio == ONE_FORM else ONE_FORM - ratio)
             result += c * self.n**degree
             for j in range(k):
                 powers[j] += c * ratio * constant(comb(degree, j) * (-1) ** (degree - j))
@@ -100,12 +100,12 @@ class Index:
 
     def _antiderivative(self, g: Form) -> Form | None:
         """Term by term, those with logarithms first, since integrating them leaves simpler ones."""
-        result = NOTHING
+        result = ZERO_FORM
         for _ in range(MOST_TERMS):
             if self.algebra.is_zero(g):
                 return result
             terms = [Form({monomial: c}) for monomial, c in g.terms.items()]
-            if (guess := self._integrated(max(terms, key=lambda term: self._logs(term) != UNIT))) is None:
+            if (guess := self._integrated(max(terms, key=lambda term: self._logs(term) != ONE_FORM))) is None:
                 return None
             rest = g - slope(self.algebra, guess, self.n)
             result, g = result + guess, total(canonical(Form({m: c})) for m, c in rest.terms.items())
@@ -121,7 +121,7 @@ class Index:
         for line in self._lines(term):
             log = self.algebra.form(apply("log", term_of(line)))
             log_log = self.algebra.form(apply("log", term_of(log)))
-            for aside, factor in ((logs, line), (UNIT, line * log), (UNIT, line * log * log_log)):
+            for aside, factor in ((logs, line), (ONE_FORM, line * log), (ONE_FORM, line * log * log_log)):
                 part = term * inverse(aside)
                 guess = canonical(part * factor)
                 scale = canonical(part * inverse(slope(self.algebra, guess, self.n)))

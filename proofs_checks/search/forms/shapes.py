@@ -7,7 +7,7 @@ from operator import add, mul
 
 from flint import fmpq
 
-from proofs_checks.kernel.algebra import UNIT, Algebra
+from proofs_checks.kernel.algebra import ONE_FORM, Algebra
 from proofs_checks.kernel.forms import (
     Atom,
     Exponent,
@@ -21,7 +21,7 @@ from proofs_checks.kernel.forms import (
     split_exponent,
     total,
 )
-from proofs_checks.kernel.signs import EULER, HALF_TURN, NEGATIVE, POSITIVE
+from proofs_checks.kernel.signs import EULER, NEGATIVE, PI_ATOM, POSITIVE
 from proofs_checks.language.terms import ONE, PI, RELATIONS, ZERO, Sort, Term, apply, number
 
 SYMBOLS = ("variable", "call", "random", "mean", "sum")
@@ -92,8 +92,8 @@ def atom_term(atom: Atom, replace: Replacements | None = None) -> Term:
     replace = replace or {}
     if atom in replace:
         return replace[atom]
-    if atom in (EULER, HALF_TURN):
-        return PI if atom is HALF_TURN else apply("exp", 1)
+    if atom in (EULER, PI_ATOM):
+        return PI if atom is PI_ATOM else apply("exp", 1)
     if atom.op == "name":
         return term_of(atom.args[0], replace)
     if atom.example is None:
@@ -145,11 +145,11 @@ def flattened(algebra: Algebra, form: Form, folded: tuple[Atom, ...] = ()) -> tu
     definer = algebra if algebra.rewrites else _BLANK  # shared where it can be, for the sake of the cache
     numerator, scale = _cleared(form, definer, folded)
     factor = product(atom**-e for atom, e in scale.items())
-    extra = UNIT
+    extra = ONE_FORM
     for atom, e in scale.items():
         if e % 2 and (signs := algebra.sign(atom**1) - {0}) != POSITIVE:
             extra *= constant(-1) if signs == NEGATIVE else atom**1
-    if extra != UNIT:
+    if extra != ONE_FORM:
         numerator = _cleared(numerator * extra, definer, folded)[0]
     return numerator, factor * extra
 

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from itertools import combinations, islice, permutations
 from math import ceil, floor, lcm
 
-from proofs_checks.kernel.algebra import NOTHING, UNIT
+from proofs_checks.kernel.algebra import ONE_FORM, ZERO_FORM
 from proofs_checks.kernel.enclose import enclose
 from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Atom, Form, as_form, cleared, constant
@@ -203,7 +203,7 @@ def _tangents(goal: Goal, search: Search) -> Iterator[Lemma]:
             yield from from_axiom(goal, search, "log_tangent", term_of(ratio))
         elif powers:
             for q, x in _roots(goal, powers):
-                sides = [samples_of(algebra).side(algebra.form(q) - end) for end in (NOTHING, UNIT)]
+                sides = [samples_of(algebra).side(algebra.form(q) - end) for end in (ZERO_FORM, ONE_FORM)]
                 if 0 not in sides:
                     name = "bernoulli_concave" if sides[0] != sides[1] else "bernoulli_convex"
                     yield Lemma(AXIOMS[name](x, q).args[1], partial(_by_axiom, name, (x, q), search))
@@ -249,5 +249,5 @@ def _logs(goal: Goal, search: Search) -> Iterator[Lemma]:
         yield from from_axiom(goal, search, "take_log", a <= b)
         yield from from_axiom(goal, search, "log_tangent", a / b)
     for h in comparisons(algebra) if bases else ():
-        if h.op != "!=" and UNIT not in map(algebra.form, h.args):
+        if h.op != "!=" and ONE_FORM not in map(algebra.form, h.args):
             yield from from_axiom(goal, search, "take_log", h)

@@ -11,7 +11,7 @@ from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Atom, Form, constant, split_exponent
 from proofs_checks.kernel.rules import Goal
-from proofs_checks.kernel.signs import NEGATIVE, NULL, POSITIVE
+from proofs_checks.kernel.signs import NEGATIVE, POSITIVE, ZERO_SIGN
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.terms import FALSE, ONE, ZERO, Sort, Term, negate
 from proofs_checks.search.engine.moves import alone
@@ -151,7 +151,7 @@ def _own_signs(algebra: Algebra, atom: Atom) -> Iterator[tuple[Form, str]]:
     if len(value.terms) < 12 and (degree == 2 or (degree == 1 and {-1, 1} <= signs)):
         yield atom**2, kind
     if degree == 1 and not {-1, 1} <= signs:
-        yield -(atom**1) if -1 in signs else atom**1, "==" if signs == NULL else kind
+        yield -(atom**1) if -1 in signs else atom**1, "==" if signs == ZERO_SIGN else kind
 
 
 def _distinct(space: Space, aim: list[Row], rows: list[Row]) -> list[Row]:

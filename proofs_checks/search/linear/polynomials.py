@@ -6,7 +6,7 @@ defined atoms; each other digit is the exponent of an atom. So most products are
 
 from flint import fmpq
 
-from proofs_checks.kernel.algebra import UNIT, Algebra
+from proofs_checks.kernel.algebra import ONE_FORM, Algebra
 from proofs_checks.kernel.forms import (
     Atom,
     Form,
@@ -35,7 +35,7 @@ class Space:
         self._bias = 0  # makes every digit non-negative
         self._doubtful: list[tuple[int, Signs]] = []  # the places and signs of atoms not known to be positive
         self._specials: dict[Monomial, int] = {(): 0}
-        self._special_forms: list[Form] = [UNIT]
+        self._special_forms: list[Form] = [ONE_FORM]
         self._products: dict[tuple[int, int], Polynomial | None] = {}
         self._offsets: dict[tuple[int, int], int] = {}
         self._signs: dict[int, Signs | None] = {}

@@ -12,7 +12,7 @@ from flint import fmpq, fmpq_mat
 from scipy.optimize import LinearConstraint, milp
 from scipy.sparse import csc_array
 
-from proofs_checks.kernel.signs import NEGATIVE, NULL, POSITIVE
+from proofs_checks.kernel.signs import NEGATIVE, POSITIVE, ZERO_SIGN
 from proofs_checks.language.terms import Term
 from proofs_checks.search.engine.paths import Path
 from proofs_checks.search.forms.samples import as_float
@@ -146,7 +146,7 @@ class Program:
             if row.kind == "==":
                 columns[Column(row, key, -side)] = [mark ^ 1 for mark in marks]
         for key in dict.fromkeys(mark >> 1 for marks in columns.values() for mark in marks):
-            for side in (1, -1) if self._space.sign(key) == NULL else {self._space.side(key)} - {0}:
+            for side in (1, -1) if self._space.sign(key) == ZERO_SIGN else {self._space.side(key)} - {0}:
                 columns[Column(_ONE, key, side)] = [2 * key + (side > 0)]
         columns = _balanced(columns)
         strict = [j for j, column in enumerate(columns) if self._is_strict(column)]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import product, zip_longest
 
-from proofs_checks.kernel.algebra import HALF, NOTHING, UNIT, Algebra
+from proofs_checks.kernel.algebra import HALF, ONE_FORM, ZERO_FORM, Algebra
 from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Form, constant, split_exponent, total
 from proofs_checks.kernel.rules import Goal
@@ -55,16 +55,22 @@ def _has_cases(form: Form) -> bool:
 
 def _coefficients_between(algebra: Algebra, powers: list[Form], ends: Range) -> list[Form]:
     """Those of (x - low)**k * (high - x)**(n - k), where a missing bound's factor is 1."""
-    a, b = (NOTHING if end is None else algebra.form(end) for end in ends)
+    a, b = (ZERO_FORM if end is None else algebra.form(end) for end in ends)
     # Up to the width, x and 1 are combinations of the two factors, with these weights.
-    x = (a, UNIT) if ends[1] is None else (-UNIT, b) if ends[0] is None else (a, b)
-    one = (UNIT, NOTHING) if ends[1] is None else (NOTHING, UNIT) if ends[0] is None else (UNIT, UNIT)
+    x = (a, ONE_FORM) if ends[1] is None else (-ONE_FORM, b) if ends[0] is None else (a, b)
+    one = (
+        (ONE_FORM, ZERO_FORM)
+        if ends[1] is None
+        else (ZERO_FORM, ONE_FORM)
+        if ends[0] is None
+        else (ONE_FORM, ONE_FORM)
+    )
 
     def times(polynomial: list[Form], weights: tuple[Form, Form]) -> list[Form]:
-        pairs = zip_longest(polynomial, [NOTHING, *polynomial], fillvalue=NOTHING)
+        pairs = zip_longest(polynomial, [ZERO_FORM, *polynomial], fillvalue=ZERO_FORM)
         return [c * weights[0] + before * weights[1] for c, before in pairs]
 
-    result, ones = [powers[-1]], [UNIT]
+    result, ones = [powers[-1]], [ONE_FORM]
     for coefficient in reversed(powers[:-1]):
         ones = times(ones, one)
         result = [c + coefficient * unit for c, unit in zip(times(result, x), ones, strict=True)]

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial
 from math import lcm
 
-from proofs_checks.kernel.algebra import NOTHING, UNIT
+from proofs_checks.kernel.algebra import ONE_FORM, ZERO_FORM
 from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Atom, Exponent, Form, as_form, as_rational, cleared, total
 from proofs_checks.kernel.rules import Goal
@@ -146,7 +146,7 @@ def estimate(problem: Inequality) -> Moves:
             others = c * alone(tuple(other for other in hard if other != pair))
             losses += [part - others * algebra.form(bound) for bound in _usual_bounds(*pair)]
         for loss in dict.fromkeys(losses):
-            holds = loss not in (f, NOTHING) and samples.side(loss) > 0 and samples.side(f - loss) > 0
+            holds = loss not in (f, ZERO_FORM) and samples.side(loss) > 0 and samples.side(f - loss) > 0
             if holds and problem.is_harder_than(loss, f - loss):
                 options.append((difficulty(algebra, f - loss) + difficulty(algebra, loss) / 4, loss))
     for _, loss in sorted(options, key=lambda option: option[0])[:2]:
@@ -155,7 +155,7 @@ def estimate(problem: Inequality) -> Moves:
 
 def _usual_bounds(atom: Atom, e: Exponent) -> Iterator[Term]:
     """Upper and lower ones alike, and without their conditions: the samples choose."""
-    q, argument = term_of(as_form(e)), atom.args[0] if atom.args else UNIT
+    q, argument = term_of(as_form(e)), atom.args[0] if atom.args else ONE_FORM
     u = term_of(argument)
     if atom is EULER:
         yield from (ONE, 1 + q, 1 + q + q**2 / 2, 1 + q + q**2, 1 + q + q**2 / 2 + q**3 / 6)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from proofs_checks.kernel.algebra import UNIT, Algebra
+from proofs_checks.kernel.algebra import ONE_FORM, Algebra
 from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import (
     Form,
@@ -69,7 +69,7 @@ def _known(step: Step, _: Goal) -> Step:
 def _core(algebra: Algebra, factor: Form) -> tuple[Form, Form]:
     """The factor, flattened, with each fractional power in the fewest parts; and the multiple that it is."""
     flat, scale = flattened(algebra, factor)
-    groups, shift = [dict(powers) for powers in power_parts(flat)], UNIT
+    groups, shift = [dict(powers) for powers in power_parts(flat)], ONE_FORM
     for atom in dict.fromkeys(atom for powers in groups for atom in powers):
         counts = Counter(powers.get(atom, 0) for powers in groups)
         e = max(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from proofs_checks.kernel.definedness import opened
+from proofs_checks.kernel.definedness import open_range
 from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import as_rational
 from proofs_checks.kernel.rules import Goal
@@ -97,7 +97,7 @@ def _sign(term: Term, op: str, search: Search, path: Path) -> Path:
     search.memo[failure] = None
     with search.under_way("signs"), search.under_way(term):
         if term.op == "sum":
-            index, body, _ = opened(term)
+            index, body, _ = open_range(term)
             total = term.with_args(index, body, *term.args[2:])
             path = path.by("sum_up", apply(op, body, 0), total, side=search.quick)
         else:

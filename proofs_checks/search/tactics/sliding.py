@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from proofs_checks.kernel.algebra import UNIT
+from proofs_checks.kernel.algebra import ONE_FORM
 from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Atom, Form, constant, factored, product, total
 from proofs_checks.kernel.rules import Goal
@@ -138,7 +138,7 @@ def _options(problem: Inequality, x: Atom) -> Iterator[tuple[float, Move]]:
             continue
         is_monotone = problem.samples.side(curve.slope) != 0
         good = [way for way in ways_to(usual) if way.starts_well(curve) and way.rises(curve).all()]
-        if divisor == UNIT if is_monotone else not good:
+        if divisor == ONE_FORM if is_monotone else not good:
             found = ways_to([*zeros(algebra, curve.slope, x), *_balances(problem, x)])
             good += [
                 way for way in found if way not in good and way.starts_well(curve) and way.rises(curve).all()
@@ -176,7 +176,7 @@ def _divisors(problem: Inequality, x: Atom) -> list[Form]:
     candidates = [c for hard, c in parts(f).items() if any(isinstance(e, int) for _, e in hard)]
     candidates += [c * alone(powers) for powers, c in power_parts(f).items()]
     candidates += power_parts(f).values()
-    found = {UNIT: None}
+    found = {ONE_FORM: None}
     for candidate in candidates:
         factors = (atom**e for atom, e in factored(candidate)[1] if mentions(atom**e, x))
         plain = (g for g in factors if g.atoms[0].op != "name" or len(parts(g.atoms[0].args[0])) == 1)
@@ -191,7 +191,7 @@ def _balances(problem: Inequality, x: Atom) -> list[Term]:
     bases += dict.fromkeys(
         atom**1 for powers in power_parts(problem.f) for atom, _ in powers if atom.op == "name"
     )
-    forms = [a - b for a, b in combinations([UNIT, *bases[:4]], 2)] + list(parts(problem.f).values())
+    forms = [a - b for a, b in combinations([ONE_FORM, *bases[:4]], 2)] + list(parts(problem.f).values())
     return [zero for form in forms if mentions(form, x) for zero in zeros(problem.algebra, form, x, 0)]
 
 

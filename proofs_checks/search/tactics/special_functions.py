@@ -6,11 +6,11 @@ from itertools import permutations
 
 from flint import fmpq
 
-from proofs_checks.kernel.algebra import HALF, NOTHING, UNIT
+from proofs_checks.kernel.algebra import HALF, ONE_FORM, ZERO_FORM
 from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Form, Monomial, as_rational, canonical, cleared, constant, product
 from proofs_checks.kernel.rules import AXIOMS, Goal
-from proofs_checks.kernel.signs import HALF_TURN
+from proofs_checks.kernel.signs import PI_ATOM
 from proofs_checks.language.terms import ONE, Sort, Term, apply, conjuncts, equal
 from proofs_checks.search.engine.moves import Attempts, alone
 from proofs_checks.search.engine.paths import Path, Search, Stuck
@@ -26,7 +26,7 @@ def unfold(goal: Goal, search: Search) -> Attempts:
     for ops, prepare in ((("gamma",), _with_gamma), (("sin", "cos"), _with_simple_angles)):
         if _arguments(goal, *ops):
             yield partial(_prepared, prepare, goal, search)
-    signs = (atom for atom in all_atoms(*goal_forms(goal)) if atom.op == "**" and atom.args[0] == -UNIT)
+    signs = (atom for atom in all_atoms(*goal_forms(goal)) if atom.op == "**" and atom.args[0] == -ONE_FORM)
     if exponents := [e for sign in signs if _is_whole(e := cleared(sign.args[1])[0])]:
         yield partial(_by_parity, exponents, goal, search)
 
@@ -46,8 +46,8 @@ def _by_parity(exponents: list[Form], goal: Goal, search: Search) -> Step:
         if _is_whole(e * HALF):
             path, (even, _, _) = facts(e * HALF)
             return path.by("rewrite", even).close(search)
-        if e - UNIT in exponents or _is_whole((e - UNIT) * HALF):
-            path, (_, flipped, _) = facts(e - UNIT)
+        if e - ONE_FORM in exponents or _is_whole((e - ONE_FORM) * HALF):
+            path, (_, flipped, _) = facts(e - ONE_FORM)
             return path.by("rewrite", flipped).close(search)
     path, (_, _, values) = facts(exponents[0])
     cases = (Path(path.goal.given(value)).by("rewrite", value).close(search) for value in values.args)
@@ -116,7 +116,7 @@ def _convex_triples(goal: Goal) -> Iterator[tuple[Term, Term, Term]]:
         w, is_polynomial = term_of(weight), not cleared(weight)[1]
         if (
             is_polynomial
-            and weight not in (NOTHING, UNIT)
+            and weight not in (ZERO_FORM, ONE_FORM)
             and all(allows(algebra, c) for c in (w >= 0, w <= 1, x > 0, y > 0))
         ):
             yield x, y, w
@@ -126,12 +126,12 @@ def _recurrences(path: Path, search: Search) -> Path:
     """Lower each argument to the least that differs from it by a whole number, and give the known values."""
     for _ in range(3 * LONGEST_SHIFT):
         points = _arguments(path.goal, "gamma")
-        bases = [*points, UNIT, constant(fmpq(1, 2))]
+        bases = [*points, ONE_FORM, constant(fmpq(1, 2))]
         shifts = ((x, as_rational(x - base)) for x in points for base in bases)
         raised = next((x for x, k in shifts if k is not None and k.q == 1 and 0 < k <= LONGEST_SHIFT), None)
         if (
             raised is None
-            or (lowered := path.maybe(partial(_lowered, term_of(raised - UNIT), search))) is path
+            or (lowered := path.maybe(partial(_lowered, term_of(raised - ONE_FORM), search))) is path
         ):
             break
         path = lowered
@@ -146,12 +146,12 @@ def _lowered(x: Term, search: Search, path: Path) -> Path:
 def _with_simple_angles(path: Path, search: Search) -> Path:
     """Expand sums and multiples of angles, until each angle is a unit of its own."""
     angles = [_spread(angle) for angle in _arguments(path.goal, "sin", "cos")]
-    units: dict[Monomial, fmpq] = {((HALF_TURN, 1),): fmpq(1, 2)}
+    units: dict[Monomial, fmpq] = {((PI_ATOM, 1),): fmpq(1, 2)}
     for monomial, c in (pair for angle in angles for pair in angle.terms.items()):
         units[monomial] = abs(c) if monomial not in units else units[monomial].gcd(c)
     for _ in range(3 * LONGEST_SHIFT):
         angles = [_spread(angle) for angle in _arguments(path.goal, "sin", "cos")]
-        if any(angle in (NOTHING, HALF_TURN**1, constant(fmpq(1, 2)) * HALF_TURN**1) for angle in angles):
+        if any(angle in (ZERO_FORM, PI_ATOM**1, constant(fmpq(1, 2)) * PI_ATOM**1) for angle in angles):
             path = _by_identity(path, "angle_values")
         elif (simpler := _simpler(path, angles, units, search)) is not None:
             path = simpler
