@@ -25,7 +25,7 @@ def workloads():
     from hsgd_theory.constructions import cone
     from simulations import SGD, Polynomial, Stable, run
     from simulations.instances import regression, two_point
-    from simulations.symbolic import OnTheLine, compiled
+    from simulations.problems.symbolic import OnTheLine, compiled
 
     def exact(**values):
         return {name: Fraction(value) for name, value in values.items()}

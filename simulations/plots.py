@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from simulations.results import Curve, Panel, Simulation
+from simulations.reports.results import Curve, Panel, Simulation
 
 __all__ = ["checks_figure", "figure"]
 

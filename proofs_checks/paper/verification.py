@@ -12,10 +12,10 @@ from proofs_checks.checking.workers import Ending, run_all
 from proofs_checks.paper import ledger
 from proofs_checks.paper.entries import Entry, Theorem
 from proofs_checks.paper.review import Review, review, unsettled
-from simulations.suite import standard_suite, suite_ids
+from simulations.studies.suite import standard_suite, suite_ids
 
 if TYPE_CHECKING:
-    from simulations.results import Simulation
+    from simulations.reports.results import Simulation
 
 # Only a job that hangs meets this limit.
 _SECONDS = 1800

@@ -12,7 +12,7 @@ from proofs_checks.report import graph
 from proofs_checks.report.notation import abbreviated, presented
 from proofs_checks.report.page import rendered, versions
 from proofs_checks.report.prose import prose
-from simulations.results import Simulation, written
+from simulations.reports.results import Simulation, written
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -17,15 +17,16 @@ from hsgd_theory.errors import InputError
 from hsgd_theory.exact import brief
 from hsgd_theory.parameters import R, t
 from hsgd_theory.schedules import with_polynomial_steps
-from simulations import estimators, outputs
-from simulations.engine import Record
-from simulations.loop import Job
-from simulations.noise import Noise, Pareto, Stable, ThreePoint
-from simulations.request import Request, Settings, named_method
-from simulations.results import Curve, Estimate, Panel, Simulation, at_least
-from simulations.samplers import PLAIN, EveryPath, OneJump, Sampler
-from simulations.symbolic import Compiled, OnTheLine, Values, compiled, number
-from simulations.traced import Floats, Traced, double
+from simulations.engine import outputs
+from simulations.engine.loop import Job
+from simulations.engine.samplers import PLAIN, EveryPath, OneJump, Sampler
+from simulations.engine.tiles import Record
+from simulations.instances.request import Request, Settings, named_method
+from simulations.numerics.traced import Floats, Traced, double
+from simulations.problems.noise import Noise, Pareto, Stable, ThreePoint
+from simulations.problems.symbolic import Compiled, OnTheLine, Values, compiled, number
+from simulations.reports import estimators
+from simulations.reports.results import Curve, Estimate, Panel, Simulation, at_least
 
 RUNS = 2**18
 _ENOUGH_HITS = 500

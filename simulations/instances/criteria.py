@@ -10,15 +10,15 @@ import numpy as np
 from jax import Array
 
 import hsgd_theory
-from simulations import estimators
-from simulations.engine import Record
-from simulations.outputs import Average, Expected, Last, Output, gap, gradient_norm
-from simulations.problems import Instance
-from simulations.results import Check, Estimate, at_most
-from simulations.schedules import Polynomial
-from simulations.symbolic import Values
-from simulations.traced import Floats, Traced
-from simulations.vector_maths import norm, power
+from simulations.engine.outputs import Average, Expected, Last, Output, gap, gradient_norm
+from simulations.engine.tiles import Record
+from simulations.methods.schedules import Polynomial
+from simulations.numerics.traced import Floats, Traced
+from simulations.numerics.vector_maths import norm, power
+from simulations.problems.problem import Instance
+from simulations.problems.symbolic import Values
+from simulations.reports import estimators
+from simulations.reports.results import Check, Estimate, at_most
 
 Evidence: TypeAlias = Literal["every path", "bounded noise", "heavy tails"]
 

@@ -15,18 +15,18 @@ from hsgd_theory import evaluate
 from hsgd_theory.bounds import strongly_convex
 from hsgd_theory.parameters import PARAMETERS, Domain, Parameter, alpha, p, t
 from hsgd_theory.schedules import POLYNOMIAL
-from simulations import outputs
-from simulations.engine import SEED, log_spaced
-from simulations.estimators import spread
+from simulations.engine import outputs
+from simulations.engine.loop import Job
+from simulations.engine.tiles import SEED, log_spaced
 from simulations.instances.criteria import Criteria
-from simulations.loop import Job
-from simulations.noise import Pareto
-from simulations.problems import Instance
-from simulations.request import Request, Settings
-from simulations.results import Panel, Simulation
-from simulations.sets import Box
-from simulations.symbolic import Values
-from simulations.traced import Floats
+from simulations.instances.request import Request, Settings
+from simulations.numerics.traced import Floats
+from simulations.problems.noise import Pareto
+from simulations.problems.problem import Instance
+from simulations.problems.sets import Box
+from simulations.problems.symbolic import Values
+from simulations.reports.estimators import spread
+from simulations.reports.results import Panel, Simulation
 
 RUNS = 1024
 MU = Parameter("mu", "the weight of the quadratic term", Domain(0, 10**6, "[]"))

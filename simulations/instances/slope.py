@@ -11,13 +11,13 @@ from hsgd_theory import evaluate
 from hsgd_theory.bounds import nonconvex_lower
 from hsgd_theory.constructions import slope
 from hsgd_theory.schedules import S, with_polynomial_steps
-from simulations import outputs
+from simulations.engine import outputs
+from simulations.engine.loop import Job
 from simulations.instances import stationary
-from simulations.loop import Job
-from simulations.methods import SGD
-from simulations.request import Request, Settings, polynomial_steps
-from simulations.results import Simulation
-from simulations.symbolic import OnTheLine, Values, compiled
+from simulations.instances.request import Request, Settings, polynomial_steps
+from simulations.methods.optimisers import SGD
+from simulations.problems.symbolic import OnTheLine, Values, compiled
+from simulations.reports.results import Simulation
 
 RUNS = 1
 _FOR_EVER = 2**1023

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from simulations import outputs
-from simulations.engine import Record
-from simulations.results import Check, Curve, Panel, Verdict
+from simulations.engine import outputs
+from simulations.engine.tiles import Record
+from simulations.reports.results import Check, Curve, Panel, Verdict
 
 # Both instances meet their bounds with equality, where rounding must not decide.
 TOLERANCE = 1e-12

@@ -16,18 +16,18 @@ from hsgd_theory.bounds import nonconvex_lower
 from hsgd_theory.constructions import two_point
 from hsgd_theory.parameters import Domain, Parameter, eta, t
 from hsgd_theory.schedules import POLYNOMIAL
-from simulations import outputs
-from simulations.engine import Record, log_spaced
-from simulations.estimators import exactly
+from simulations.engine import outputs
+from simulations.engine.loop import Job
+from simulations.engine.tiles import Record, log_spaced
 from simulations.instances import stationary
-from simulations.loop import Job
-from simulations.problems import Instance
-from simulations.request import Request, Settings, polynomial_steps
-from simulations.results import Check, Curve, Panel, Simulation, at_least
-from simulations.schedules import Polynomial
-from simulations.symbolic import Compiled, Values, compiled, number
-from simulations.traced import double
-from simulations.vector_maths import norm, with_norm
+from simulations.instances.request import Request, Settings, polynomial_steps
+from simulations.methods.schedules import Polynomial
+from simulations.numerics.traced import double
+from simulations.numerics.vector_maths import norm, with_norm
+from simulations.problems.problem import Instance
+from simulations.problems.symbolic import Compiled, Values, compiled, number
+from simulations.reports.estimators import exactly
+from simulations.reports.results import Check, Curve, Panel, Simulation, at_least
 
 RUNS = 1024
 _DIMENSION = Parameter("d", "the dimension", Domain(1, 10**6, "[]", integer=True))

@@ -10,18 +10,18 @@ import sympy
 from hsgd_theory import evaluate
 from hsgd_theory import noise as laws
 from hsgd_theory.parameters import T, p, sigma, t
-from simulations import estimators
-from simulations.engine import LOCAL, Execution, Record, record
+from simulations.engine.loop import Job
+from simulations.engine.samplers import PLAIN, EveryPath
+from simulations.engine.tiles import LOCAL, Execution, Record, record
 from simulations.instances.criteria import Criteria, Evidence
 from simulations.instances.recipes import RECIPES, Recipe, x
-from simulations.loop import Job
-from simulations.methods import SGD
-from simulations.noise import ThreePoint
-from simulations.request import polynomial_steps
-from simulations.results import Check, Curve, Panel, Simulation, near
-from simulations.samplers import PLAIN, EveryPath
-from simulations.sets import SPACE, Box
-from simulations.symbolic import OnTheLine, compiled, number
+from simulations.instances.request import polynomial_steps
+from simulations.methods.optimisers import SGD
+from simulations.problems.noise import ThreePoint
+from simulations.problems.sets import SPACE, Box
+from simulations.problems.symbolic import OnTheLine, compiled, number
+from simulations.reports import estimators
+from simulations.reports.results import Check, Curve, Panel, Simulation, near
 
 _HORIZONS = (256, 1024, 4096, 16384)
 _TOLERANCE = 0.03

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from simulations.request import METHODS
+from simulations.instances.request import METHODS
 
 SLOPE = "simulate slope nu=2 L=1 Delta=1 eps=0.1 eta=1 decay=0 T=100"
 CONE = "simulate cone noise=pareto p=3/2 alpha=7/4 G=1 R=1 T=20 delta=1e-3 eta=1 decay=1/2"

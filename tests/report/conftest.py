@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from proofs_checks.paper.verification import verify
-from simulations.results import Curve, Estimate, Panel, Simulation, at_most
+from simulations.reports.results import Curve, Estimate, Panel, Simulation, at_most
 
 OFFLINE = [
     "--disable-background-networking",

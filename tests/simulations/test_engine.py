@@ -10,7 +10,8 @@ import psutil
 import pytest
 
 from hsgd_theory import InputError
-from simulations import SGD, Execution, Pareto, Problem, dask_executor, engine, loop, run, simulate
+from simulations import SGD, Execution, Pareto, Problem, dask_executor, run, simulate
+from simulations.engine import loop, tiles
 
 PROBLEM = Problem(lambda x: x @ x / 2, start=[1.0, 2.0], noise=Pareto(1.2))
 METHOD = SGD(0.1)
@@ -28,8 +29,8 @@ def test_a_run_depends_on_the_seed_and_its_index_alone(monkeypatch):
     with ThreadPoolExecutor(5) as many:
         assert np.array_equal(last(execution=Execution(many)), whole)
     programs = loop.advance._cache_size()
-    monkeypatch.setattr(engine, "_LEG_SIZE", 30_000)
-    monkeypatch.setattr(engine, "_MAX_IN_FLIGHT", 2)
+    monkeypatch.setattr(tiles, "_LEG_SIZE", 30_000)
+    monkeypatch.setattr(tiles, "_MAX_IN_FLIGHT", 2)
     assert np.array_equal(last(checkpoints=7), whole)
     assert loop.advance._cache_size() <= programs + 1
 
@@ -69,7 +70,7 @@ def test_a_request_too_large_for_memory_is_refused_before_it_starts():
 
 
 def test_progress_adds_up_to_one(monkeypatch):
-    monkeypatch.setattr(engine, "_LEG_SIZE", 30_000)
+    monkeypatch.setattr(tiles, "_LEG_SIZE", 30_000)
     heard = []
     last(execution=Execution(progress=heard.append))
     assert len(heard) > 10
@@ -80,14 +81,14 @@ def test_an_interrupt_ends_a_run_of_a_trillion_steps_and_leaves_no_work_behind(m
     def interrupt(fraction):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(engine, "_LEG_SIZE", 2**20)
+    monkeypatch.setattr(tiles, "_LEG_SIZE", 2**20)
     with ThreadPoolExecutor(1) as executor, pytest.raises(KeyboardInterrupt):
         last(T=10**12, runs=10**6, execution=Execution(executor, interrupt))
 
 
 def test_dask_gives_the_same_bits_also_when_a_worker_is_killed(monkeypatch):
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr(engine, "_LEG_SIZE", 2**17)
+    monkeypatch.setattr(tiles, "_LEG_SIZE", 2**17)
     method, options = optax.adam(0.1), {"T": 300, "runs": 8000, "outputs": ["last", "sampled"]}
     serial = run(PROBLEM, method, **options)
     local = {

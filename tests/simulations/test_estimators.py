@@ -5,8 +5,9 @@ import pytest
 from scipy import stats
 
 from hsgd_theory import InputError
-from simulations import Estimate, estimators, mean_interval
-from simulations.results import at_least, at_most, near
+from simulations import Estimate, mean_interval
+from simulations.reports import estimators
+from simulations.reports.results import at_least, at_most, near
 
 
 @pytest.fixture

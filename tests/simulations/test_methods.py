@@ -22,7 +22,7 @@ from simulations import (
     Problem,
     run,
 )
-from simulations.sets import SPACE
+from simulations.problems.sets import SPACE
 from tests.simulations import numpy_loop
 
 CENTRE, START, T, RUNS, SEED = np.array([1.0, -2.0]), [4.0, 1.0], 30, 3, 7

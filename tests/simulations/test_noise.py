@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from hsgd_theory import InputError, bound
-from simulations import Pareto, Stable, ThreePoint, randomness
+from simulations import Pareto, Stable, ThreePoint
+from simulations.numerics import randomness
 from tests.simulations.numpy_loop import splitmix
 
 COUNT = 2**19

@@ -3,7 +3,7 @@ import mpmath
 import numpy as np
 import pytest
 
-from simulations import vector_maths as maths
+from simulations.numerics import vector_maths as maths
 
 RANDOM = np.random.default_rng(0)
 

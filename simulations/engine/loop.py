@@ -10,13 +10,13 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from simulations import randomness
-from simulations.methods import Method
-from simulations.outputs import Output
-from simulations.problems import Instance
-from simulations.randomness import Streams, signed_uniform
-from simulations.samplers import PLAIN, Sampler
-from simulations.traced import Traced
+from simulations.engine.outputs import Output
+from simulations.engine.samplers import PLAIN, Sampler
+from simulations.methods.optimisers import Method
+from simulations.numerics import randomness
+from simulations.numerics.randomness import Streams, signed_uniform
+from simulations.numerics.traced import Traced
+from simulations.problems.problem import Instance
 
 # Tiles already fill the cores. If XLA split each kernel among them too, every step would wait for a
 # hand-over, and the code would depend on their number.

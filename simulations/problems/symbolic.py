@@ -11,9 +11,9 @@ import sympy
 from jax import Array
 
 from hsgd_theory import evaluate
-from simulations.problems import Instance
-from simulations.traced import Floats, Traced
-from simulations.vector_maths import power
+from simulations.numerics.traced import Floats, Traced
+from simulations.numerics.vector_maths import power
+from simulations.problems.problem import Instance
 
 Values: TypeAlias = Mapping[str, Fraction]
 

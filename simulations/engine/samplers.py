@@ -9,9 +9,9 @@ from typing import Any, ClassVar
 import jax.numpy as jnp
 from jax import Array
 
-from simulations.randomness import Streams, signed_uniform
-from simulations.schedules import Schedule
-from simulations.traced import Traced
+from simulations.methods.schedules import Schedule
+from simulations.numerics.randomness import Streams, signed_uniform
+from simulations.numerics.traced import Traced
 
 
 class Sampler(Traced):

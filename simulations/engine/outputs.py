@@ -9,10 +9,10 @@ from typing import Any, TypeAlias
 import jax.numpy as jnp
 from jax import Array
 
-from simulations.problems import Instance
-from simulations.schedules import UNIFORM, Schedule
-from simulations.traced import Traced
-from simulations.vector_maths import norm
+from simulations.methods.schedules import UNIFORM, Schedule
+from simulations.numerics.traced import Traced
+from simulations.numerics.vector_maths import norm
+from simulations.problems.problem import Instance
 
 Measure: TypeAlias = Callable[[Instance, Array], Array]
 

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import optax
 
-from simulations.engine import LOCAL, Execution
+from simulations.choices import choose
+from simulations.engine.tiles import LOCAL, Execution
 from simulations.instances import cone, regression, slope, two_point
-from simulations.methods import Method
-from simulations.request import Request, choose
-from simulations.results import Simulation
+from simulations.instances.request import Request
+from simulations.methods.optimisers import Method
+from simulations.reports.results import Simulation
 
 _INSTANCES = {"cone": cone, "slope": slope, "two-point": two_point, "l1-regression": regression}
 

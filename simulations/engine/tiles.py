@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 
 from hsgd_theory.errors import InputError
 from hsgd_theory.parameters import COUNT, Domain, Parameter
-from simulations.loop import Job, Reading, Tile, advance, begin, leg
-from simulations.traced import Floats
+from simulations.engine.loop import Job, Reading, Tile, advance, begin, leg
+from simulations.numerics.traced import Floats
 
 HORIZON = Parameter("T", "the number of steps", Domain(1, 10**12, "[]", integer=True))
 RUNS = Parameter("runs", "the number of independent runs", COUNT)

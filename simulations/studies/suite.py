@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from simulations.results import Simulation
+from simulations.reports.results import Simulation
 
 if TYPE_CHECKING:
-    from simulations.engine import Execution
+    from simulations.engine.tiles import Execution
 
 _CONE = {"p": 1.5, "G": 1, "R": 1, "T": 100, "delta": 1e-3, "eta": 0.5, "decay": "2/3", "runs": 2**16}
 _PARETO = {**_CONE, "noise": "pareto", "alpha": 1.75}
@@ -16,7 +16,7 @@ _PRINTED = {**_STABLE, "alpha": 1.9, "delta": 1e-6, "eta": 1000 ** (-1 / 1.9), "
 _SLOPE = {"nu": 2, "L": 1, "Delta": 1, "eps": 0.02, "eta": 2, "decay": 0.5, "T": 30_000}
 _TWO_POINT = {"L": 1, "G": 2, "sigma": 2, "Delta": 1, "eta": 0.5, "T": 7000, "runs": 128}
 
-# For each id, a function of `simulations.studies`, its first argument, and its settings.
+# For each id, a function of `simulations.studies.kinds`, its first argument, and its settings.
 _SUITE: dict[str, tuple[str, str, dict[str, Any]]] = {
     **{
         f"{name}.rate-p{p}": ("upper_bound", name, {"p": p})
@@ -54,13 +54,14 @@ def standard_suite(
     prefixes: Sequence[str] = (), *, seed: int = 0, execution: "Execution | None" = None
 ) -> tuple[Simulation, ...]:
     """Run the simulations that `suite_ids` lists."""
-    from simulations import engine, studies
+    from simulations.engine import tiles
+    from simulations.studies import kinds
 
-    names, seed, results = suite_ids(prefixes), int(engine.SEED.read(seed)), []
+    names, seed, results = suite_ids(prefixes), int(tiles.SEED.read(seed)), []
     for name in names:
         study, subject, settings = _SUITE[name]
-        part = (execution or engine.LOCAL).share(1 / len(names))
+        part = (execution or tiles.LOCAL).share(1 / len(names))
         results.append(
-            replace(getattr(studies, study)(subject, seed=seed, execution=part, **settings), id=name)
+            replace(getattr(kinds, study)(subject, seed=seed, execution=part, **settings), id=name)
         )
     return tuple(results)

@@ -7,7 +7,7 @@ from jax import Array
 from jax.typing import ArrayLike
 
 from hsgd_theory.parameters import PARAMETERS, Domain, Parameter
-from simulations.traced import Traced
+from simulations.numerics.traced import Traced
 
 Schedule: TypeAlias = Callable[[Array], ArrayLike]
 

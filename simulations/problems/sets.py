@@ -5,8 +5,8 @@ from jax import Array
 
 from hsgd_theory.errors import InputError
 from hsgd_theory.parameters import POSITIVE, Domain, Parameter
-from simulations.traced import Traced
-from simulations.vector_maths import clip
+from simulations.numerics.traced import Traced
+from simulations.numerics.vector_maths import clip
 
 
 class Set(Traced):

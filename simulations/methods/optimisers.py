@@ -15,9 +15,9 @@ from jax import Array
 
 from hsgd_theory.errors import InputError
 from hsgd_theory.parameters import PARAMETERS, Domain, Parameter
-from simulations.schedules import UNIFORM, Schedule, as_schedule
-from simulations.traced import Traced
-from simulations.vector_maths import clip, norm, with_norm
+from simulations.methods.schedules import UNIFORM, Schedule, as_schedule
+from simulations.numerics.traced import Traced
+from simulations.numerics.vector_maths import clip, norm, with_norm
 
 Objective: TypeAlias = Callable[[Array], Array]
 

@@ -4,11 +4,11 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from simulations import estimators
-from simulations.comparison import simulate
-from simulations.engine import Execution
+from simulations.engine.tiles import Execution
+from simulations.instances.catalogue import simulate
 from simulations.instances.upper_bounds import simulate as upper_bound
-from simulations.results import Check, Estimate, Simulation, at_most, near
+from simulations.reports import estimators
+from simulations.reports.results import Check, Estimate, Simulation, at_most, near
 
 __all__ = ["agreement", "printed", "rare_event", "simulate", "upper_bound"]
 

@@ -10,8 +10,8 @@ import jax.numpy as jnp
 from jax import Array
 
 from hsgd_theory.parameters import NON_NEGATIVE, PARAMETERS, Domain, Parameter
-from simulations.traced import Traced
-from simulations.vector_maths import log, power, sinpi
+from simulations.numerics.traced import Traced
+from simulations.numerics.vector_maths import log, power, sinpi
 
 _SCALE = Parameter("scale", "the factor on the noise", NON_NEGATIVE)
 

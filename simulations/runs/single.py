@@ -11,13 +11,13 @@ from jax import Array
 from numpy.typing import NDArray
 
 from hsgd_theory.parameters import Domain, Parameter
-from simulations.engine import HORIZON, LOCAL, RUNS, SEED, Execution, log_spaced, record
-from simulations.loop import Job
-from simulations.methods import Method, as_method
-from simulations.outputs import named
-from simulations.problems import Instance
-from simulations.request import choose
-from simulations.traced import Floats
+from simulations.choices import choose
+from simulations.engine.loop import Job
+from simulations.engine.outputs import named
+from simulations.engine.tiles import HORIZON, LOCAL, RUNS, SEED, Execution, log_spaced, record
+from simulations.methods.optimisers import Method, as_method
+from simulations.numerics.traced import Floats
+from simulations.problems.problem import Instance
 
 _CHECKPOINTS = Parameter("checkpoints", "the number of times that are kept", Domain(1, 1000, "[]", True))
 

@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 from scipy import optimize, special
 
 from hsgd_theory.errors import InputError
-from simulations.results import Curve, Estimate
-from simulations.traced import Floats
+from simulations.numerics.traced import Floats
+from simulations.reports.results import Curve, Estimate
 
 # The chance of missing on each side.
 _MISS = 0.005

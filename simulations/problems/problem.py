@@ -10,9 +10,9 @@ from jax import Array
 
 from hsgd_theory.errors import InputError
 from hsgd_theory.parameters import Domain, Parameter
-from simulations.noise import NO_NOISE, Noise
-from simulations.sets import SPACE, Set
-from simulations.traced import Floats, Traced
+from simulations.numerics.traced import Floats, Traced
+from simulations.problems.noise import NO_NOISE, Noise
+from simulations.problems.sets import SPACE, Set
 
 
 class Instance(Traced):

@@ -9,13 +9,14 @@ import optax
 
 from hsgd_theory.errors import InputError, unknown_name
 from hsgd_theory.parameters import PARAMETERS, POSITIVE, Parameter
-from simulations import methods
-from simulations.engine import HORIZON, LOCAL, RUNS, SEED, Execution, Record, record
-from simulations.loop import Job
-from simulations.methods import BATCH, MOMENTUM, Method
-from simulations.results import Check, Simulation
-from simulations.schedules import Polynomial
-from simulations.traced import double
+from simulations.choices import choose
+from simulations.engine.loop import Job
+from simulations.engine.tiles import HORIZON, LOCAL, RUNS, SEED, Execution, Record, record
+from simulations.methods import optimisers
+from simulations.methods.optimisers import BATCH, MOMENTUM, Method
+from simulations.methods.schedules import Polynomial
+from simulations.numerics.traced import double
+from simulations.reports.results import Check, Simulation
 
 _THRESHOLD = Parameter("threshold", "the first clipping threshold", POSITIVE)
 _OPTAX_BY_NAME = ("adam", "adagrad", "rmsprop")
@@ -70,12 +71,6 @@ class Settings:
             raise InputError(f"{self._owner} is missing {'; '.join(self._missing)}")
 
 
-def choose(kind: str, name: object, choices: Iterable[str]) -> str:
-    if not isinstance(name, str) or name not in choices:
-        raise unknown_name(kind, name, choices)
-    return name
-
-
 @dataclass(frozen=True)
 class Request:
     """The arguments of `simulate` that mean the same for every instance."""
@@ -94,7 +89,9 @@ class Request:
 
     @property
     def method_name(self) -> str:
-        return self.method if isinstance(self.method, str) else type(methods.as_method(self.method)).__name__
+        return (
+            self.method if isinstance(self.method, str) else type(optimisers.as_method(self.method)).__name__
+        )
 
     def finish(self, settings: Settings) -> Method:
         """Read the method's own parameters, refuse what is left, and build the method."""
@@ -105,10 +102,10 @@ class Request:
         elif name == "clip-sgd":
             options["threshold"] = settings.number(_THRESHOLD, 1)
         elif name in ("heavy-ball", "nesterov"):
-            options["momentum"] = settings.number(MOMENTUM, methods.HeavyBall.momentum)
+            options["momentum"] = settings.number(MOMENTUM, optimisers.HeavyBall.momentum)
         settings.finish()
         if name is None:
-            return methods.as_method(self.method)
+            return optimisers.as_method(self.method)
         return named_method(name, settings.values, **options)
 
     def record(self, job: Job, times: Iterable[int], share: float = 1) -> Record:
@@ -137,14 +134,14 @@ def named_method(name: str, values: Mapping[str, Fraction], threshold: float = 1
     steps, p = polynomial_steps(values), float(values.get("p", 2))
     if name in _OPTAX_BY_NAME:
         # optax counts steps from 0, in 32 bits.
-        return methods.as_method(getattr(optax, name)(lambda count: steps(count.astype(float) + 1)), steps)
+        return optimisers.as_method(getattr(optax, name)(lambda count: steps(count.astype(float) + 1)), steps)
     if name == "clip-sgd":
-        return methods.ClipSGD(steps, Polynomial(threshold, -1 / p))
+        return optimisers.ClipSGD(steps, Polynomial(threshold, -1 / p))
     if name == "p-smd":
-        return methods.MirrorDescent(steps, p)
+        return optimisers.MirrorDescent(steps, p)
     others: dict[str, type[Method]] = {
-        "normalised-sgd": methods.NormalisedSGD,
-        "heavy-ball": methods.HeavyBall,
-        "nesterov": methods.Nesterov,
+        "normalised-sgd": optimisers.NormalisedSGD,
+        "heavy-ball": optimisers.HeavyBall,
+        "nesterov": optimisers.Nesterov,
     }
-    return others.get(name, methods.SGD)(steps, **options)
+    return others.get(name, optimisers.SGD)(steps, **options)

@@ -11,17 +11,18 @@ import numpy as np
 
 from hsgd_theory.errors import InputError
 from hsgd_theory.parameters import PARAMETERS, POSITIVE, Domain, Parameter
-from simulations import outputs
-from simulations.engine import HORIZON, LOCAL, RUNS, SEED, Execution, Record, log_spaced, record
-from simulations.estimators import spread
+from simulations.choices import choose
+from simulations.engine import outputs
+from simulations.engine.loop import Job
+from simulations.engine.tiles import HORIZON, LOCAL, RUNS, SEED, Execution, Record, log_spaced, record
 from simulations.instances import regression
 from simulations.instances.regression import Regression
-from simulations.loop import Job
-from simulations.methods import SGD, ClipSGD, Method
-from simulations.request import Settings, choose
-from simulations.results import Panel, Printable, paragraphs, table, written
-from simulations.schedules import Polynomial
-from simulations.traced import Floats, double
+from simulations.instances.request import Settings
+from simulations.methods.optimisers import SGD, ClipSGD, Method
+from simulations.methods.schedules import Polynomial
+from simulations.numerics.traced import Floats, double
+from simulations.reports.estimators import spread
+from simulations.reports.results import Panel, Printable, paragraphs, table, written
 
 _PROBLEMS = Parameter("problems", "the number of draws of A and b", Domain(1, 1000, "[]", integer=True))
 _CHECKPOINTS = 30

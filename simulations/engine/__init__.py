@@ -1,0 +1,1 @@
+"""The compiled loop, and how its work is spread over cores or a cluster."""

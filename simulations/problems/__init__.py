@@ -1,0 +1,1 @@
+"""What is minimised: objectives, feasible sets and the noise on their gradients."""

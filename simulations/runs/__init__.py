@@ -1,0 +1,1 @@
+"""Running methods on a user's own problem."""
