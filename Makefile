@@ -15,7 +15,7 @@ certificates: .venv/installed
 
 # Writes the pages of docs/ that restate the ledger.
 docs: .venv/installed
-	$(BIN)/python -m proofs_checks.report.manual docs
+	$(BIN)/python -m proofs_checks.paper.reports.manual docs
 
 # Gives 10,000 random claims to both the prover and the counterexample search, on all cores.
 soundness: .venv/installed

@@ -15,10 +15,12 @@ def explain(
     """Show one claim of the paper: its assumptions, and its proof or its witness."""
     if latex and as_json:
         raise UsageError("--latex and --json exclude each other; give one")
-    from proofs_checks.paper import ledger, review
-    from proofs_checks.report import explanation
+    from proofs_checks.paper.contents import paper_ledger
+    from proofs_checks.paper.reports import explanation
+    from proofs_checks.paper.review import review
 
-    found = review.review(ledger.find(entry_id))
+    ledger = paper_ledger()
+    found = review(ledger.find(entry_id), ledger)
     if as_json:
         print_json(found.to_json() | {"explanation": explanation.as_text(found)})
     else:

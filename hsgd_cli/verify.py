@@ -25,7 +25,7 @@ def verify(
     with whole_file(html) if html else nullcontext() as draft, progress("Checking the paper") as advance:
         found = verification.verify(prefixes or (), search=search, advance=advance)
         if draft is not None:
-            from proofs_checks.report.paper_page import paper_page
+            from proofs_checks.paper.reports.page import paper_page
 
             draft.write_text(paper_page(found, prefixes or (), search), encoding="utf-8")
     if as_json:
@@ -33,7 +33,7 @@ def verify(
     else:
         from rich.console import Console
 
-        from proofs_checks.report.verification import listing, summary
+        from proofs_checks.paper.reports.terminal import listing, summary
 
         Console(soft_wrap=True).print(listing(found), summary(found), sep="\n")
     if not found.as_expected:

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser
 
 from proofs_checks.checking.derivation import save
-from proofs_checks.paper import ledger
+from proofs_checks.paper.contents import paper_ledger
 from proofs_checks.paper.entries import Statement, Theorem
 from proofs_checks.paper.review import SECONDS_PER_STEP, review
 
@@ -12,6 +12,7 @@ parser = ArgumentParser(description="Find a proof of each step whose certificate
 parser.add_argument("prefixes", nargs="*", metavar="ID-PREFIX")
 parser.add_argument("--anew", action="store_true", help="of every step; without a prefix, the lemmas' too")
 arguments = parser.parse_args()
+ledger = paper_ledger()
 if unknown := [prefix for prefix in arguments.prefixes if not ledger.select([prefix])]:
     parser.error(str(ledger.unknown_id(unknown[0])))
 
@@ -23,7 +24,7 @@ for entry in entries:
     for line in lines:
         if arguments.anew and not arguments.prefixes and line.kind == "step" and line.book not in own:
             line.check(search="all", timeout=SECONDS_PER_STEP)
-    result = review(entry, "all" if arguments.anew else "missing").result
+    result = review(entry, ledger, "all" if arguments.anew else "missing").result
     for book in {line.book for line in lines if line.book.searched} | {entry.line.book}:
         save(book)
     print(f"{result.verdict}  {result.id}" if result.as_expected else result, flush=True)

@@ -1,55 +1,53 @@
-"""Every entry, in the order of the paper."""
+"""A ledger: the entries of a paper, by section and by id."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 
 from hsgd_theory.errors import InputError
-from proofs_checks.paper.entries import Entry
-from proofs_checks.paper.sections import (
-    cone,
-    convex,
-    experiments,
-    introduction,
-    lower,
-    minibatch,
-    nonconvex,
-    rates,
-    strongly_convex,
-    two_point,
-)
-from proofs_checks.paper.theorems import index
-
-SECTIONS: dict[str, tuple[Entry, ...]] = {
-    "1-2 Introduction": introduction.ENTRIES,
-    "3.1 Convex": convex.ENTRIES,
-    "3.2 Cone methods": cone.ENTRIES,
-    "4 Strongly convex": strongly_convex.ENTRIES,
-    "5.1 Non-convex": nonconvex.ENTRIES,
-    "5.2 Lower bound": (*lower.ENTRIES, *two_point.ENTRIES),
-    "5.3 Mini-batch": minibatch.ENTRIES,
-    "6 Experiments": experiments.ENTRIES,
-    "Theorems": index.ENTRIES,
-    "Derived rates": rates.ENTRIES,
-}
-ENTRIES = {entry.id: entry for entries in SECTIONS.values() for entry in entries}
-SECTION_OF = {entry.id: title for title, entries in SECTIONS.items() for entry in entries}
+from proofs_checks.checking.proofs import Line
+from proofs_checks.paper.entries import Entry, Theorem
 
 
-def find(entry_id: str) -> Entry:
-    if entry_id not in ENTRIES:
-        raise unknown_id(entry_id)
-    return ENTRIES[entry_id]
+class Ledger:
+    """`sections` has the entries under each heading, in the order of the paper."""
 
+    def __init__(self, sections: Mapping[str, Sequence[Entry]]) -> None:
+        listed = [entry for entries in sections.values() for entry in entries]
+        if repeated := [name for name, count in Counter(entry.id for entry in listed).items() if count > 1]:
+            raise ValueError(f"two entries have the id {repeated[0]}")
+        self.entries = {entry.id: entry for entry in listed}
+        self.section_of = {entry.id: title for title, entries in sections.items() for entry in entries}
+        self._theorem_ids = {entry.line: entry.id for entry in listed if isinstance(entry, Theorem)}
 
-def select(prefixes: Sequence[str]) -> list[Entry]:
-    """The entries whose id starts with one of the prefixes; without a prefix, all."""
-    return [entry for entry in ENTRIES.values() if entry.id.startswith(tuple(prefixes) or "")]
+    def find(self, entry_id: str) -> Entry:
+        if entry_id not in self.entries:
+            raise self.unknown_id(entry_id)
+        return self.entries[entry_id]
 
+    def select(self, prefixes: Sequence[str]) -> list[Entry]:
+        """The entries whose id starts with one of the prefixes; without a prefix, all."""
+        return [entry for entry in self.entries.values() if entry.id.startswith(tuple(prefixes) or "")]
 
-def unknown_id(typed: str) -> InputError:
-    groups = dict.fromkeys(entry_id.partition(".")[0] for entry_id in ENTRIES)
-    nearest = get_close_matches(typed.lower(), [*groups, *ENTRIES], n=1)
-    hint = f" (did you mean {nearest[0]}?)" if nearest else ""
-    return InputError(
-        f"the ledger has no {typed!r}{hint}; hsgd verify lists its ids, which start with {', '.join(groups)}"
-    )
+    def uses(self, line: Line) -> tuple[str, ...]:
+        """The ids of the nearest entries among the lines that this one rests on."""
+        found, seen, waiting = [], {line}, [line]
+        while waiting:
+            current = waiting.pop()
+            for earlier in (*current.ambient, *(source.line for source in current.sources)):
+                if earlier not in seen:
+                    seen.add(earlier)
+                    if (name := self._theorem_ids.get(earlier, earlier.name)) in self.entries:
+                        found.append(name)
+                    else:
+                        waiting.append(earlier)
+        return tuple(sorted(found))
+
+    def unknown_id(self, typed: str) -> InputError:
+        groups = dict.fromkeys(entry_id.partition(".")[0] for entry_id in self.entries)
+        nearest = get_close_matches(typed.lower(), [*groups, *self.entries], n=1)
+        hint = f" (did you mean {nearest[0]}?)" if nearest else ""
+        return InputError(
+            f"the ledger has no {typed!r}{hint}; "
+            f"hsgd verify lists its ids, which start with {', '.join(groups)}"
+        )

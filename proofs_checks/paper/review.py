@@ -10,7 +10,6 @@ import sympy
 from hsgd_theory.balls import ball
 from hsgd_theory.evaluate import refined
 from hsgd_theory.exact import exact
-from proofs_checks.checking.proofs import Line
 from proofs_checks.checking.results import Result, Verdict, Witness
 from proofs_checks.checking.verdicts import at_witness, written
 from proofs_checks.kernel.enclose import holds_on_box
@@ -18,7 +17,7 @@ from proofs_checks.language.claims import Claim
 from proofs_checks.language.parser import parse
 from proofs_checks.language.terms import negate, substitute, variable
 from proofs_checks.paper.entries import Entry, Erratum, Remark, Statement, Theorem
-from proofs_checks.paper.ledger import ENTRIES, SECTION_OF, find
+from proofs_checks.paper.ledger import Ledger
 
 Search = Literal["never", "missing", "all"]
 SECONDS_PER_STEP = 30
@@ -29,16 +28,10 @@ HUNT_SECONDS = 1
 class Review:
     """An entry with its verdict. `family` has a result for each further witness of an erratum."""
 
+    entry: Entry
+    section: str
     result: Result
     family: tuple[Result, ...] = ()
-
-    @property
-    def entry(self) -> Entry:
-        return find(self.result.id)
-
-    @property
-    def section(self) -> str:
-        return SECTION_OF[self.result.id]
 
     def to_json(self) -> dict[str, Any]:
         document = self.result.to_json() | {"section": self.section, "says": self.entry.says}
@@ -53,28 +46,36 @@ class Review:
         return repr(self.result)
 
 
-def review(entry: Entry, search: Search = "never") -> Review:
+def review(entry: Entry, ledger: Ledger, search: Search = "never") -> Review:
     """`search` says for which steps a proof is sought, and not replayed from the stored certificates."""
+    result, *family = results_of(entry, ledger, search)
+    return Review(entry, ledger.section_of[entry.id], result, tuple(family))
+
+
+def results_of(entry: Entry, ledger: Ledger, search: Search) -> list[Result]:
+    """The entry's result, and then one for each further witness."""
     match entry:
         case Remark():
-            return Review(
-                replace(unsettled(entry, entry.reason), verdict=Verdict.UNCHECKED, expect=Verdict.UNCHECKED)
-            )
+            unchecked = Verdict.UNCHECKED
+            return [replace(unsettled(entry, entry.reason), verdict=unchecked, expect=unchecked)]
         case Erratum():
             first, *family = results = [_at(entry, witness) for witness in entry.witnesses]
             if any(result.verdict != first.verdict for result in family):
                 reasons = [result.reason for result in results if result.reason]
                 first = replace(_pending(entry), reason="; ".join(["its witnesses disagree", *reasons]))
-            return Review(replace(first, repair=entry.repair), tuple(family))
+            return [replace(first, repair=entry.repair), *family]
         case Theorem():
-            return Review(_checked(entry, search, entry.seeds))
+            return [_checked(entry, ledger, search, entry.seeds)]
         case Statement():
             read = _pending(entry)
             result = replace(
-                _checked(entry, search), statement=read.statement, assumptions=read.assumptions, assumes=()
+                _checked(entry, ledger, search),
+                statement=read.statement,
+                assumptions=read.assumptions,
+                assumes=(),
             )
             is_open = result.verdict == Verdict.UNKNOWN and not (entry.functions or entry.random)
-            return Review(_hunted(read, entry.claim, result) if is_open else result)
+            return [_hunted(read, entry.claim, result) if is_open else result]
     raise TypeError(f"{entry.id} is of no known kind")
 
 
@@ -86,10 +87,12 @@ def _pending(entry: Statement | Erratum) -> Result:
     return Result.of(entry.claim, id=entry.id, source=entry.source, expect=Verdict(entry.expect))
 
 
-def _checked(entry: Statement | Theorem, search: Search, seeds: Mapping[str, str] | None = None) -> Result:
+def _checked(
+    entry: Statement | Theorem, ledger: Ledger, search: Search, seeds: Mapping[str, str] | None = None
+) -> Result:
     result = entry.line.check(entry.instance, seeds=seeds, search=search, timeout=SECONDS_PER_STEP)
     return replace(
-        result, id=entry.id, source=entry.source, expect=Verdict(entry.expect), uses=_uses(entry.line)
+        result, id=entry.id, source=entry.source, expect=Verdict(entry.expect), uses=ledger.uses(entry.line)
     )
 
 
@@ -102,22 +105,6 @@ def _hunted(pending: Result, claim: Claim, unproved: Result) -> Result:
         return at_witness(pending, written(outcome.finding.point))
     reason = f"{unproved.reason}; {outcome.survived:,} points survived"
     return replace(unproved, reason=reason, survived=outcome.survived)
-
-
-def _uses(line: Line) -> tuple[str, ...]:
-    """The nearest entries among the lines that this one rests on."""
-    ids = {entry.line: entry.id for entry in ENTRIES.values() if isinstance(entry, Theorem)}
-    found, seen, waiting = [], {line}, [line]
-    while waiting:
-        current = waiting.pop()
-        for earlier in (*current.ambient, *(source.line for source in current.sources)):
-            if earlier not in seen:
-                seen.add(earlier)
-                if (name := ids.get(earlier, earlier.name)) in ENTRIES:
-                    found.append(name)
-                else:
-                    waiting.append(earlier)
-    return tuple(sorted(found))
 
 
 def measure(entry: Erratum, witness: Witness) -> dict[str, tuple[Fraction, Fraction]]:

@@ -8,10 +8,11 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from proofs_checks.checking.proofs import Book
-from proofs_checks.checking.workers import Ending, run_all
-from proofs_checks.paper import ledger
+from proofs_checks.checking.results import Result
+from proofs_checks.checking.workers import run_all
+from proofs_checks.paper.contents import paper_ledger
 from proofs_checks.paper.entries import Entry, Theorem
-from proofs_checks.paper.review import Review, review, unsettled
+from proofs_checks.paper.review import Review, results_of, unsettled
 from simulations.studies.suite import standard_suite, suite_ids
 
 if TYPE_CHECKING:
@@ -57,6 +58,7 @@ def verify(
 
     `advance(total=...)` is called as each job ends.
     """
+    ledger = paper_ledger()
     for prefix in prefixes:
         if not ledger.select([prefix]) and not (simulate and suite_ids([prefix])):
             raise ledger.unknown_id(prefix)
@@ -66,16 +68,19 @@ def verify(
     suite = [partial(_simulate, prefixes)] if simulate and suite_ids(prefixes) else []
     jobs: list[Callable[[], Iterator[Any]]] = [*suite, *(partial(_review, ids, search) for ids in batches)]
     endings = run_all(jobs, _SECONDS, partial(advance, total=len(jobs)))
-    found = {
-        each.result.id: each
-        for pair in zip(batches, endings[len(suite) :], strict=True)
-        for each in _reviewed(*pair)
-    }
+    found = {}
+    for ids, ending in zip(batches, endings[len(suite) :], strict=True):
+        for index, entry_id in enumerate(ids):
+            entry, failure = ledger.find(entry_id), f"the check {ending.failure}"
+            result, *family = ending.value[index] if ending.value else [unsettled(entry, failure)]
+            found[entry_id] = Review(entry, ledger.section_of[entry_id], result, tuple(family))
     reviews = tuple(found[entry.id] for entry in entries)
     if not suite:
         return Verification(reviews)
-    failure = endings[0].failure
-    return Verification(reviews, endings[0].value or (), failure and f"the simulations {failure}")
+    simulated = endings[0]
+    return Verification(
+        reviews, simulated.value or (), simulated.failure and f"the simulations {simulated.failure}"
+    )
 
 
 def _simulate(prefixes: Sequence[str]) -> Iterator[tuple[Simulation, ...]]:
@@ -91,11 +96,7 @@ def _batches(entries: Sequence[Entry]) -> list[list[str]]:
     return [*shared.values(), *([entry.id] for entry in entries if not isinstance(entry, Theorem))]
 
 
-def _review(ids: Sequence[str], search: bool) -> Iterator[list[Review]]:
-    yield [review(ledger.find(each), "all" if search else "never") for each in ids]
-
-
-def _reviewed(ids: Sequence[str], ending: Ending[list[Review]]) -> list[Review]:
-    return ending.value or [
-        Review(unsettled(ledger.find(each), f"the check {ending.failure}")) for each in ids
-    ]
+def _review(ids: Sequence[str], search: bool) -> Iterator[list[list[Result]]]:
+    """A job for a worker, which builds its own ledger: that is quicker than sending it the proofs."""
+    ledger = paper_ledger()
+    yield [results_of(ledger.find(each), ledger, "all" if search else "never") for each in ids]

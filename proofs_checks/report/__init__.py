@@ -1,1 +1,1 @@
-"""Results for people: terminal and HTML."""
+"""Results for people: terminal and HTML. Nothing here knows a particular paper."""

@@ -1,12 +1,13 @@
-"""A self-contained HTML page of results. This module knows nothing of the paper."""
+"""A self-contained HTML page of results."""
 
 import platform
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from importlib.metadata import version
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from proofs_checks.checking.results import Result, Verdict, inert
@@ -15,6 +16,7 @@ from proofs_checks.language.printer import chains
 from proofs_checks.language.terms import variable
 from proofs_checks.report.mathml import typeset
 
+_PACKAGE = "proofs_checks.report"
 _LIBRARIES = ("hsgd-theory", "python-flint", "z3-solver")
 
 
@@ -25,8 +27,9 @@ def claims_page(results: Sequence[Result], timeout: float) -> str:
     return rendered("claims.html", results=results, tally=tally, timeout=timeout, versions=versions())
 
 
-def rendered(template: str, **context: object) -> str:
-    return environment.get_template(template).render(context)
+def rendered(template: str, package: str | None = None, /, **context: object) -> str:
+    """A template from the folder `templates` of `package`. It may extend and import those of this package."""
+    return _environment(package or _PACKAGE).get_template(template).render(context)
 
 
 def versions(*libraries: str) -> dict[str, str]:
@@ -40,19 +43,22 @@ def _as_text(value: object) -> object:
     return value
 
 
-environment = Environment(
-    loader=PackageLoader("proofs_checks.report"),
-    autoescape=lambda name: str(name).endswith(".html"),
-    undefined=StrictUndefined,
-    finalize=_as_text,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    keep_trailing_newline=True,
-)
-environment.filters |= {
-    "typeset": typeset,
-    "chains": chains,
-    "parse": parse,
-    "symbol": lambda name: typeset(variable(name)),
-    "file": lambda source: re.sub(r":\d+$", "", source or "command line"),
-}
+@cache
+def _environment(package: str) -> Environment:
+    environment = Environment(
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader(_PACKAGE)]),
+        autoescape=lambda name: str(name).endswith(".html"),
+        undefined=StrictUndefined,
+        finalize=_as_text,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {
+        "typeset": typeset,
+        "chains": chains,
+        "parse": parse,
+        "symbol": lambda name: typeset(variable(name)),
+        "file": lambda source: re.sub(r":\d+$", "", source or "command line"),
+    }
+    return environment

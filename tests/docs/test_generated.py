@@ -4,15 +4,15 @@ import pytest
 from markdown_it import MarkdownIt
 
 from proofs_checks.paper.entries import Erratum
-from proofs_checks.paper.ledger import ENTRIES
-from proofs_checks.report import manual
+from proofs_checks.paper.reports import manual
+from tests.paper.ledger import ENTRIES, LEDGER
 
 DOCS = Path(__file__).parents[2] / "docs"
 
 
 @pytest.fixture(scope="module")
 def pages():
-    return manual.pages()
+    return manual.pages(LEDGER)
 
 
 def test_the_generated_pages_are_not_stale(pages):

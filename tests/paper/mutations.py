@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 from proofs_checks.language.printer import to_text
 from proofs_checks.language.terms import subterms
-from proofs_checks.paper.ledger import find
+from tests.paper.ledger import find
 
 SECONDS = 0.6
 # A failed step is followed by a hunt for a counterexample, which these tests do not read.

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import hsgd_theory
-from proofs_checks.paper.ledger import ENTRIES
+from tests.paper.ledger import ENTRIES
 
 
 def python(folder, *words):
@@ -57,7 +57,7 @@ def test_the_whole_ledger_replays_without_z3_or_assertions_and_its_summary_fits_
         (tmp_path / f"{module}.py").write_text(f"raise ImportError('{module} is blocked')")
     script = (
         "from proofs_checks.paper.verification import verify\n"
-        "from proofs_checks.report.verification import summary\n"
+        "from proofs_checks.paper.reports.terminal import summary\n"
         "print(summary(verify(simulate=False)).plain)"
     )
     done = python(tmp_path, "-O", "-c", script)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from proofs_checks.language.terms import number
-from proofs_checks.paper.ledger import find
+from tests.paper.ledger import find
 from tests.paper.mutations import assert_needs, assert_tight
 
 

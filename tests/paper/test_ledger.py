@@ -7,8 +7,8 @@ import pytest
 
 from proofs_checks.language.parser import parse
 from proofs_checks.paper.entries import CERTIFICATES, Statement, Theorem
-from proofs_checks.paper.ledger import ENTRIES, SECTIONS
-from proofs_checks.paper.review import review
+from proofs_checks.paper.ledger import Ledger
+from tests.paper.ledger import ENTRIES, result_of
 
 REQUIRED = tomllib.loads((Path(__file__).parents[1] / "reference" / "ledger.toml").read_text())
 MAY_CITE = {"theorem.cone-lower", "cone.stable-moment-repaired", "cone.stable-tail-repaired"}
@@ -16,7 +16,7 @@ MAY_CITE = {"theorem.cone-lower", "cone.stable-moment-repaired", "cone.stable-ta
 
 @pytest.mark.parametrize("entry_id", ENTRIES)
 def test_entry(entry_id):
-    result = review(ENTRIES[entry_id]).result
+    result = result_of(ENTRIES[entry_id])
     assert result.as_expected, result
     assert result.verdict != "unknown"
     assert {*result.uses, result.repair} - {None} <= set(ENTRIES)
@@ -36,7 +36,8 @@ def test_the_ids_that_scripts_rely_on_are_there(verdict):
 
 
 def test_no_id_is_taken_twice():
-    assert len(ENTRIES) == sum(map(len, SECTIONS.values()))
+    with pytest.raises(ValueError, match="two entries have the id"):
+        Ledger({"first": [ENTRIES["cone.ramp"]], "second": [ENTRIES["cone.ramp"]]})
 
 
 def test_every_id_that_the_prose_mentions_exists():
@@ -52,18 +53,18 @@ def test_no_certificate_is_left_over():
 
 
 def test_the_expected_verdict_does_not_steer_the_check():
-    erratum = review(replace(ENTRIES["cone.last-constant"], expect="undefined")).result
-    statement = review(replace(ENTRIES["cone.last-constant-repaired"], expect="unknown")).result
+    erratum = result_of(replace(ENTRIES["cone.last-constant"], expect="undefined"))
+    statement = result_of(replace(ENTRIES["cone.last-constant-repaired"], expect="unknown"))
     assert (erratum.verdict, statement.verdict) == ("refuted", "proved")
     assert not erratum.as_expected and not statement.as_expected
 
 
 def test_a_certificate_does_not_carry_over_to_the_printed_claim():
     printed, repaired = ENTRIES["cone.last-constant"], ENTRIES["cone.last-constant-repaired"]
-    assert review(replace(repaired, statement=printed.statement)).result.verdict == "refuted"
+    assert result_of(replace(repaired, statement=printed.statement)).verdict == "refuted"
 
 
 def test_a_true_claim_without_a_certificate_is_open_and_counts_its_points():
-    result = review(replace(ENTRIES["cone.last-constant-repaired"], id="cone.new", expect="unknown")).result
+    result = result_of(replace(ENTRIES["cone.last-constant-repaired"], id="cone.new", expect="unknown"))
     assert result.verdict == "unknown" and result.survived > 0
     assert "no certificate" in result.reason

@@ -14,8 +14,8 @@ from proofs_checks.language.parser import parse
 from proofs_checks.language.printer import to_text
 from proofs_checks.language.terms import all_of, number, subterms, variable
 from proofs_checks.paper.entries import text
-from proofs_checks.paper.ledger import find
 from proofs_checks.search.instances import Instance, InstanceError
+from tests.paper.ledger import find
 from tests.paper.mutations import assert_needs, assert_tight
 
 CONE, SLOPE, NONCONVEX = "theorem.cone-lower", "lemma.slope-instance", "theorem.nonconvex-lower"

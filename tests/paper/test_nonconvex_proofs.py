@@ -9,9 +9,9 @@ from hsgd_theory.stationarity import Box, forward_backward_envelope, moreau_enve
 from proofs_checks.language.parser import parse
 from proofs_checks.language.scope import Scope
 from proofs_checks.language.terms import number
-from proofs_checks.paper.ledger import find
 from proofs_checks.paper.theorems import envelopes
 from proofs_checks.search.instances import Instance
+from tests.paper.ledger import find
 from tests.paper.mutations import assert_needs, assert_tight
 
 

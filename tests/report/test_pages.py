@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from proofs_checks.checking.results import Verdict
+from proofs_checks.paper.reports.page import paper_page
 from proofs_checks.paper.verification import Verification
-from proofs_checks.report.paper_page import paper_page
 
 PHONE = {"width": 375, "height": 667}
 THEOREM = "theorem.convex-weighted"

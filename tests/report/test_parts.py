@@ -10,11 +10,11 @@ from proofs_checks.language.parser import parse
 from proofs_checks.language.scope import Scope
 from proofs_checks.language.terms import all_of
 from proofs_checks.paper.entries import Stated, Statement
-from proofs_checks.paper.ledger import ENTRIES
+from proofs_checks.paper.reports.notation import presented
+from proofs_checks.paper.reports.prose import prose
 from proofs_checks.report.graph import maps
 from proofs_checks.report.mathml import typeset
-from proofs_checks.report.notation import presented
-from proofs_checks.report.prose import prose
+from tests.paper.ledger import ENTRIES
 
 LONG = "+".join(f"a{index}" for index in range(20))
 

@@ -7,11 +7,11 @@ from io import BytesIO
 from typing import TYPE_CHECKING
 
 from proofs_checks.paper.entries import Erratum
+from proofs_checks.paper.reports.notation import abbreviated, presented
+from proofs_checks.paper.reports.prose import prose
 from proofs_checks.paper.verification import Verification
 from proofs_checks.report import graph
-from proofs_checks.report.notation import abbreviated, presented
 from proofs_checks.report.page import rendered, versions
-from proofs_checks.report.prose import prose
 from simulations.reports.results import Simulation, written
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ def paper_page(verification: Verification, prefixes: Sequence[str] = (), searche
     results = {each.result.id: each.result for each in reviews}
     return rendered(
         "paper.html",
+        __package__,
         verification=verification,
         prefixes=prefixes,
         searched=searched,

@@ -12,9 +12,9 @@ from proofs_checks.language.latex import escaped, to_latex
 from proofs_checks.language.printer import chains
 from proofs_checks.language.terms import Term
 from proofs_checks.paper.entries import Erratum, Statement, Theorem
+from proofs_checks.paper.reports.notation import abbreviated, presented
+from proofs_checks.paper.reports.terminal import findings
 from proofs_checks.paper.review import Review
-from proofs_checks.report.notation import abbreviated, presented
-from proofs_checks.report.verification import findings
 
 # A heading, and the sentences and formulas under it.
 Part = tuple[str, Sequence[str | Term]]

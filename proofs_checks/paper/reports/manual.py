@@ -1,4 +1,4 @@
-"""The pages of the manual that restate the ledger: `python -m proofs_checks.report.manual FOLDER`.
+"""The pages of the manual that restate the ledger: `python -m proofs_checks.paper.reports.manual FOLDER`.
 
 They are made from the ledger's data and its witnesses, with no search and no replay.
 """
@@ -9,21 +9,24 @@ from pathlib import Path
 
 from proofs_checks.language.latex import to_latex
 from proofs_checks.language.terms import Term
+from proofs_checks.paper.contents import paper_ledger
 from proofs_checks.paper.entries import Erratum
-from proofs_checks.paper.ledger import ENTRIES
+from proofs_checks.paper.ledger import Ledger
+from proofs_checks.paper.reports.notation import presented
+from proofs_checks.paper.reports.terminal import findings
 from proofs_checks.paper.review import review
-from proofs_checks.report.notation import presented
 from proofs_checks.report.page import rendered
-from proofs_checks.report.verification import findings
 
 
-def pages() -> dict[str, str]:
+def pages(ledger: Ledger) -> dict[str, str]:
     """Each page's Markdown, by the name of its file."""
-    theorems = [entry for entry in ENTRIES.values() if entry.is_headline]
-    errata = [review(entry) for entry in ENTRIES.values() if isinstance(entry, Erratum)]
-    context = {"theorems": theorems, "errata": errata, "entries": ENTRIES, "presented": presented}
+    theorems = [entry for entry in ledger.entries.values() if entry.is_headline]
+    errata = [review(entry, ledger) for entry in ledger.entries.values() if isinstance(entry, Erratum)]
+    context = {"theorems": theorems, "errata": errata, "entries": ledger.entries, "presented": presented}
     return {
-        name: rendered(f"{name}.jinja", **context, findings=findings, latex=_latex, literal=_literal)
+        name: rendered(
+            f"{name}.jinja", __package__, **context, findings=findings, latex=_latex, literal=_literal
+        )
         for name in ("theorems.md", "errata.md")
     }
 
@@ -38,5 +41,5 @@ def _literal(sentence: str) -> str:
 
 
 if __name__ == "__main__":
-    for name, page in pages().items():
+    for name, page in pages(paper_ledger()).items():
         Path(sys.argv[1], name).write_text(page, encoding="utf-8", newline="\n")

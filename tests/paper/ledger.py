@@ -1,0 +1,12 @@
+"""The paper's ledger, as the tests share it."""
+
+from proofs_checks.paper.contents import paper_ledger
+from proofs_checks.paper.review import results_of
+
+LEDGER = paper_ledger()
+ENTRIES, find = LEDGER.entries, LEDGER.find
+
+
+def result_of(entry):
+    """Replays or refutes an entry, which may be a changed copy of one in the ledger."""
+    return results_of(entry, LEDGER, "never")[0]
