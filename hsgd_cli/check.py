@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hsgd_cli.common import Html, Json, UsageError, print_json, progress, whole_file
+from hsgd_cli.common import Html, Json, UsageError, print_json, progress
+from hsgd_files import OutputFile
 
 if TYPE_CHECKING:
     from proofs_checks import Result
@@ -63,19 +63,19 @@ def check(
             save.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise UsageError(f"cannot make the folder {save}: {error.strerror}; choose another") from None
-    with whole_file(html) if html else nullcontext() as page, progress("Checking", len(pendings)) as advance:
+    page = OutputFile(html) if html else None
+    with progress("Checking", len(pendings)) as advance:
         results = check_all(pendings, timeout, advance)
-        if page is not None:
-            from proofs_checks.report.page import claims_page
-
-            page.write_text(claims_page(results, timeout), encoding="utf-8")
     try:
         report(results, proof, as_json)
     finally:
         for result in results:
             if save is not None and result.evidence is not None:
-                with whole_file(save / certificates.file_name(result.id)) as draft:
-                    draft.write_text(certificates.dumps(result))
+                OutputFile(save / certificates.file_name(result.id)).write(certificates.dumps(result))
+        if page:
+            from proofs_checks.report.page import claims_page
+
+            page.write(claims_page(results, timeout))
 
 
 def report(results: Sequence[Result], proof: bool, as_json: bool) -> None:

@@ -1,16 +1,27 @@
 """What every command shares. This module loads at start-up, so it imports nothing heavy."""
 
+import errno
 import gc
+import io
 import json
+import os
 import re
 import sys
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
+
+# Exit statuses. 0 and 1 say whether the verdicts were as expected, and the last two are the shell's own.
+BAD_INPUT, INTERNAL_ERROR, INTERRUPTED, BROKEN_PIPE = 2, 3, 130, 141
+
+# How JAX, the loader of shared libraries and the threads say that memory ran out.
+_OUT_OF_MEMORY = re.compile(
+    "RESOURCE_EXHAUSTED|Out of memory|bad_alloc|Cannot allocate memory|failed to map segment|start new thread"
+)
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a self-contained HTML page.")]
@@ -62,42 +73,58 @@ def progress(description: str, total: float | None = None) -> Iterator[Callable[
         yield lambda amount=1, total=None: bar.update(task, advance=amount, total=total)
 
 
-@contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """Yields a draft of the same name to write to, which replaces `path` only if the block succeeds.
-
-    Enter it before a long computation, so that a path that cannot be written is refused first.
-    """
-    if path.is_dir():
-        raise UsageError(f"cannot write {path}: it is a folder; name a file")
-    destination = path.resolve()
-    try:
-        folder = TemporaryDirectory(dir=destination.parent, prefix=".hsgd-")
-    except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}; choose another folder") from None
-    with folder:
-        draft = Path(folder.name, path.name)
-        yield draft
-        draft.replace(destination)
-
-
 def run(app: Callable[[], object]) -> None:
-    """Run the command line. Bad input ends in one message and status 2, and Ctrl-C in silence."""
+    """Run the command line. A failure ends in one message, and never with the status of a verdict."""
     gc.set_threshold(100_000)  # Importing SymPy makes many objects and no garbage.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # For a pipe whose encoding has no η or ≤.
     try:
-        app()
+        try:
+            app()
+        finally:
+            sys.stdout.flush()  # A full disk must be met here, and not while Python shuts down.
     except KeyboardInterrupt:
-        sys.exit(130)
-    except (ValueError, OSError) as error:
-        if not _is_bad_input(error):
-            raise
-        print(f"error: {printable(str(error))}", file=sys.stderr)
-        sys.exit(2)
+        sys.exit(INTERRUPTED)
+    except SystemExit as stop:
+        # Typer and Rich turn these into status 1, which here is a verdict.
+        if isinstance(stop.__context__, BrokenPipeError | typer.Abort):
+            _fail(stop.__context__.__cause__ or stop.__context__)
+        raise
+    except Exception as error:
+        _fail(error)
 
 
-def _is_bad_input(error: Exception) -> bool:
+def _fail(error: BaseException) -> NoReturn:
+    if isinstance(error, BrokenPipeError):  # The reader has gone, as with `| head`.
+        _discard_output()
+        sys.exit(BROKEN_PIPE)
+    status = BAD_INPUT
+    if isinstance(error, MemoryError) or _OUT_OF_MEMORY.search(str(error)):
+        message = "out of memory; ask for less, such as fewer runs or a smaller file, or allow more memory"
+    elif isinstance(error, OSError) and error.errno == errno.ENOSPC and not error.filename:
+        _discard_output()
+        message = f"cannot write the output: {error.strerror}"
+    elif _is_bad_input(error):
+        message = str(error)
+    else:
+        status = INTERNAL_ERROR
+        message = f"hsgd itself failed, with {type(error).__name__}: {error}; HSGD_TRACEBACK=1 shows where"
+    if os.environ.get("HSGD_TRACEBACK"):
+        traceback.print_exception(error)
+    print(f"error: {printable(message)}", file=sys.stderr)
+    sys.exit(status)
+
+
+def _discard_output() -> None:
+    """Python flushes the output once more at exit, which would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+
+def _is_bad_input(error: BaseException) -> bool:
     if isinstance(error, UsageError | OSError):
         return True
+    if not isinstance(error, ValueError):
+        return False
     # Imported one at a time: a mistake in `hsgd bound` must not load the prover.
     from hsgd_theory.errors import InputError
 

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from hsgd_cli.common import Json, UsageError, Words, print_json, printable, whole_file
+from hsgd_cli.common import Json, UsageError, Words, print_json, printable
 from hsgd_cli.simulate import Cluster, execution, parameters
+from hsgd_files import FigureFile, OutputFile
 
 
 def experiment(
@@ -21,16 +22,18 @@ def experiment(
     nearest = next(folder for folder in (out.absolute(), *out.absolute().parents) if folder.exists())
     if not nearest.is_dir():
         raise UsageError(f"cannot write to {out}: {nearest} is a file; name a folder")
+    picture, data = out / f"{name}.png", out / f"{name}.csv"
+    # A folder that is still to be made is tried where its making would start.
+    for target in (picture, data) if out.is_dir() else (nearest / out.absolute().parts[len(nearest.parts)],):
+        OutputFile(target)
     import simulations
     from simulations.plots import figure
 
     with execution(name, cluster) as where:
         result = simulations.experiment(name, execution=where, **given)
     out.mkdir(parents=True, exist_ok=True)
-    picture, data = out / f"{name}.png", out / f"{name}.csv"
-    with whole_file(picture) as picture_draft, whole_file(data) as data_draft:
-        figure(result.panels, result.title, result.diverged).savefig(picture_draft)
-        data_draft.write_text(result.to_csv(), encoding="utf-8")
+    OutputFile(data).write(result.to_csv())
+    FigureFile(picture).save(figure(result.panels, result.title, result.diverged))
     if as_json:
         print_json(result.to_json() | {"files": [str(picture), str(data)]})
     else:

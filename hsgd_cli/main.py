@@ -1,5 +1,7 @@
 """The entry point. Each command lives in its own module, which imports heavy libraries only when it runs."""
 
+from typing import Annotated
+
 import typer
 
 from hsgd_cli import bound, check, experiment, explain, plan, replay, simulate, table, verify
@@ -10,7 +12,27 @@ app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"hsgd {version('hsgd-theory')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """The options that come before a command."""
+
+
 app.command()(verify.verify)
 app.command()(explain.explain)
 app.command()(check.check)

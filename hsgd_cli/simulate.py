@@ -2,19 +2,19 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from hsgd_cli.common import Json, UsageError, Words, print_json, progress, settings, whole_file
+from hsgd_cli.common import Json, UsageError, Words, print_json, progress, settings
+from hsgd_files import FigureFile
 
 if TYPE_CHECKING:
     from simulations import Execution
 
 Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
-_PLOT_FORMATS = (".png", ".svg", ".pdf")
 _OPTIONS = ("runs", "seed", "method", "output", "plot", "cluster")
 
 
@@ -70,25 +70,21 @@ def simulate(
     Without parameters, it says which the instance takes.
     """
     given = parameters(words, _OPTIONS)
-    if plot and plot.suffix.lower() not in _PLOT_FORMATS:
-        raise UsageError(f"cannot draw {plot}; end its name in {', '.join(_PLOT_FORMATS)}")
-    with ExitStack() as stack:
-        draft = stack.enter_context(whole_file(plot)) if plot else None
-        import simulations
+    picture = FigureFile(plot) if plot else None
+    import simulations
 
-        given |= {"runs": runs, "seed": seed, "method": method, "output": output, "quantiles": bool(plot)}
-        result = simulations.simulate(
-            instance, execution=stack.enter_context(execution(instance, cluster)), **given
-        )
-        if draft:
-            from simulations.plots import figure
-
-            figure(result.panels, diverged=result.diverged).savefig(draft)
+    given |= {"runs": runs, "seed": seed, "method": method, "output": output, "quantiles": bool(plot)}
+    with execution(instance, cluster) as where:
+        result = simulations.simulate(instance, execution=where, **given)
     result = result.expecting(expect) if expect else result
     if as_json:
         print_json(result.to_json())
     else:
         print(result)
+    if picture:
+        from simulations.plots import figure
+
+        picture.save(figure(result.panels, diverged=result.diverged))
     # Too few runs to tell contradict nothing.
     if any(not check.as_expected and check.verdict != "consistent" for check in result.checks):
         raise typer.Exit(1)

@@ -4,7 +4,6 @@ import csv
 import math
 import sys
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext
 from fractions import Fraction
 from itertools import product
 from pathlib import Path
@@ -12,7 +11,8 @@ from typing import Annotated
 
 import typer
 
-from hsgd_cli.common import UsageError, print_json, progress, whole_file
+from hsgd_cli.common import UsageError, print_json, printable, progress
+from hsgd_files import FigureFile
 
 Row = dict[str, str]
 
@@ -49,24 +49,21 @@ def sweep(
         raise UsageError("--json and --csv both write to the standard output; choose one")
     if plot and not varied:
         raise UsageError("--plot needs a sweep, such as T=1e2..1e8 or p=[1.2,1.5,2]")
-    if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise UsageError(f"cannot plot to {plot}; name a .png, .svg or .pdf file")
+    if plot and varied == ["noise"]:
+        raise UsageError("--plot needs a sweep over a number, such as T=1e2..1e8")
+    picture = FigureFile(plot) if plot else None
     axes = {each: _values(each, given[each], points or (_PLOT_POINTS if plot else None)) for each in varied}
     if (count := math.prod(map(len, axes.values()))) > MAX_POINTS:
         raise UsageError(
             f"the sweep has {count:,} points; the limit is {MAX_POINTS:,}, and Python takes arrays"
         )
 
-    with whole_file(plot) if plot else nullcontext() as draft, progress(name, count) as advance:
+    with progress(name, count) as advance:
         rows = []
         for values in product(*axes.values()):
             point = dict(zip(varied, values, strict=True))
             rows.append(point | compute(given | point))
             advance()
-        if draft:
-            from hsgd_cli.sweep_plot import draw
-
-            draw(rows, axes, plotted, name, draft)
 
     columns = list(dict.fromkeys(column for row in rows for column in row))
     if as_json:
@@ -75,12 +72,16 @@ def sweep(
         writer = csv.DictWriter(sys.stdout, columns, lineterminator="\n")
         writer.writeheader()
         writer.writerows(rows)
-    elif plot:
-        print(f"wrote {plot}")
-    else:
+    elif not plot:
         cells = [columns, *([row.get(column, "") for column in columns] for row in rows)]
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
         print("\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in cells))
+    if picture:
+        from hsgd_cli.sweep_plot import draw
+
+        picture.save(draw(rows, axes, plotted, name), dpi=150)
+        if not (as_json or as_csv):
+            print(printable(f"wrote {plot}"))
 
 
 def _values(name: str, text: str, points: int | None) -> list[str]:

@@ -4,23 +4,19 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from itertools import cycle
-from pathlib import Path
 
 import mpmath
 from matplotlib.figure import Figure
 
-from hsgd_cli.common import UsageError
 from hsgd_theory.exact import exact
 
 _LARGEST_DECADE = 150
 
 
 def draw(
-    rows: Sequence[Mapping[str, str]], axes: Mapping[str, list[str]], plotted: str, title: str, path: Path
-) -> None:
+    rows: Sequence[Mapping[str, str]], axes: Mapping[str, list[str]], plotted: str, title: str
+) -> Figure:
     numeric = [name for name in axes if name != "noise"]
-    if not numeric:
-        raise UsageError("--plot needs a sweep over a number, such as T=1e2..1e8")
     along = max(numeric, key=lambda name: len(axes[name]))
     figure = Figure(figsize=(6.4, 4.2), layout="constrained")
     panel = figure.subplots()
@@ -43,7 +39,7 @@ def draw(
     infinite = sum(map(math.isinf, ys))
     panel.set_title(f"{title} ({infinite} infinite values not drawn)" if infinite else title)
     panel.grid(alpha=0.3)
-    figure.savefig(path, dpi=150)
+    return figure
 
 
 def _placed(

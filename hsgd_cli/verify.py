@@ -1,11 +1,11 @@
 """`hsgd verify`."""
 
-from contextlib import nullcontext
 from typing import Annotated
 
 import typer
 
-from hsgd_cli.common import Html, Json, print_json, progress, whole_file
+from hsgd_cli.common import Html, Json, print_json, progress
+from hsgd_files import OutputFile
 
 
 def verify(
@@ -20,14 +20,11 @@ def verify(
     as_json: Json = False,
 ) -> None:
     """Check the paper: replay its proofs, confirm its errata, and compare its bounds with simulated SGD."""
+    page = OutputFile(html) if html else None
     from proofs_checks.paper import verification
 
-    with whole_file(html) if html else nullcontext() as draft, progress("Checking the paper") as advance:
+    with progress("Checking the paper") as advance:
         found = verification.verify(prefixes or (), search=search, advance=advance)
-        if draft is not None:
-            from proofs_checks.paper.reports.page import paper_page
-
-            draft.write_text(paper_page(found, prefixes or (), search), encoding="utf-8")
     if as_json:
         print_json(found.to_json())
     else:
@@ -36,5 +33,9 @@ def verify(
         from proofs_checks.paper.reports.terminal import listing, summary
 
         Console(soft_wrap=True).print(listing(found), summary(found), sep="\n")
+    if page:
+        from proofs_checks.paper.reports.page import paper_page
+
+        page.write(paper_page(found, prefixes or (), search))
     if not found.as_expected:
         raise typer.Exit(1)

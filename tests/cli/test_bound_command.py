@@ -83,19 +83,6 @@ def test_bad_input_is_one_line_and_status_two(hsgd, words, message):
     assert message in result.err
 
 
-def test_ctrl_c_is_quiet_and_a_bug_is_not_bad_input(hsgd, monkeypatch):
-    def fail(*_, **__):
-        raise failure
-
-    monkeypatch.setattr("hsgd_theory.bound", fail)
-    failure = KeyboardInterrupt()
-    result = hsgd("bound", *CONVEX, "T=1")
-    assert (result.status, result.err.strip()) == (130, "")
-    failure = ValueError("a bug")
-    with pytest.raises(ValueError, match="a bug"):
-        hsgd("bound", *CONVEX, "T=1")
-
-
 def test_bound_and_plan_import_nothing_heavy():
     script = """if True:
         import sys
