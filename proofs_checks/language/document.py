@@ -1,0 +1,163 @@
+"""A document: the sentences of a proof, as the checker takes them.
+
+Every way to write a proof ends here. A claim is a document with one sentence for each link of its chain, and
+a `Proof` or a ledger entry is one whose sentences say what they use. Nothing here changes once it is built,
+and nothing here holds the state of a check.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from typing import Literal
+
+from proofs_checks.language.claims import Claim
+from proofs_checks.language.terms import Term, all_of, apply, implies, surely
+
+Kind = Literal["assumption", "definition", "cited", "step", "result"]
+
+
+@dataclass(frozen=True)
+class Span:
+    """Where a sentence stands in its source. Lines and columns count from 1."""
+
+    file: str
+    line: int
+    column: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+@dataclass(frozen=True)
+class Replacement:
+    """A term to put for a function or random symbol: `body`, with the symbol's arguments as `parameters`."""
+
+    name: str
+    parameters: tuple[Term, ...]
+    body: Term
+
+
+@dataclass(frozen=True)
+class Use:
+    """An earlier sentence, as a later one draws on it.
+
+    Attributes:
+        is_lemma: Whether it comes from another proof. It then holds for all values of its variables and for
+            all its symbols, with its assumptions as premises.
+        values: Terms for some of its quantified variables, by name.
+        symbols: Terms for some of a lemma's symbols.
+        clock: The time that stands for a lemma's time: a body with one parameter.
+    """
+
+    sentence: Sentence
+    is_lemma: bool = False
+    values: tuple[tuple[str, Term], ...] = ()
+    symbols: tuple[Replacement, ...] = ()
+    clock: Replacement | None = None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sentence:
+    """`formula` holds on every noise path, for all values of `variables` that meet `conditions`.
+
+    Attributes:
+        kind: A definition is an equation that the checker treats as an assumption, so an instance must meet
+            it. A result differs from a step in that its conditions must be shown to be possible.
+        uses: The sentences that its proof is given.
+        context: The earlier sentences in force. A counterexample must meet the hypotheses among them.
+        chooses: Whether the search may also give its proof any sentence of `context`, or a library lemma.
+        cases: Conditions on which the search should split.
+        induction: The variable on which the search should induct.
+    """
+
+    name: str
+    kind: Kind
+    formula: Term
+    _: KW_ONLY
+    variables: tuple[Term, ...] = ()
+    conditions: tuple[Term, ...] = ()
+    uses: tuple[Use, ...] = ()
+    context: tuple[Sentence, ...] = ()
+    chooses: bool = False
+    cases: tuple[Term, ...] = ()
+    induction: Term | None = None
+    span: Span | None = None
+
+    @cached_property
+    def statement(self) -> Term:
+        statement = surely(implies(all_of(*self.conditions), self.formula))
+        for bound in reversed(self.variables):
+            statement = apply("forall", bound, statement)
+        return statement
+
+    @property
+    def needs_proof(self) -> bool:
+        return self.kind in ("step", "result")
+
+    @property
+    def is_assumed(self) -> bool:
+        return self.kind in ("assumption", "definition")
+
+    @cached_property
+    def assumptions(self) -> tuple[Sentence, ...]:
+        """The assumptions of its own proof on which it may rest."""
+        found = _reached([self], lambda each: each._at_hand(lemmas=False))
+        return tuple(each for each in found if each.is_assumed and each is not self)
+
+    @property
+    def hypotheses(self) -> tuple[Sentence, ...]:
+        """All that is assumed or cited where it stands, whether its proof uses it or not."""
+        found = _reached([self], lambda each: [*each.context, *each._at_hand(lemmas=False)])
+        return tuple(each for each in found if not each.needs_proof and each is not self)
+
+    def ancestry(self) -> list[Sentence]:
+        """The sentences on which it may rest, lemmas included, in order and ending in itself."""
+        return _reached([self], lambda each: each._at_hand(lemmas=True))
+
+    def _at_hand(self, lemmas: bool) -> list[Sentence]:
+        used = [use.sentence for use in self.uses if lemmas or not use.is_lemma]
+        return [*(self.context if self.chooses else ()), *used]
+
+    def __repr__(self) -> str:
+        return f"{self.name}: {self.statement}"
+
+
+@dataclass(frozen=True)
+class Document:
+    """`goals` are the sentences that get a verdict. In `sentences` each follows all those that it names."""
+
+    sentences: tuple[Sentence, ...]
+    goals: tuple[Sentence, ...]
+
+    @staticmethod
+    def of(*goals: Sentence) -> Document:
+        named = _reached(goals, lambda each: [*each.context, *(use.sentence for use in each.uses)])
+        return Document(tuple(named), goals)
+
+    @staticmethod
+    def of_claim(claim: Claim) -> Document:
+        """The links of a chain stand alone: each is proved from the claim's assumptions and nothing else."""
+        return Document.of(
+            *(
+                Sentence(f"link {place}", "result", link, conditions=claim.assumptions, chooses=True)
+                for place, link in enumerate(claim.links, start=1)
+            )
+        )
+
+
+def _reached(starts: Iterable[Sentence], before: Callable[[Sentence], list[Sentence]]) -> list[Sentence]:
+    """The starts and all that lies before them, earliest first. A long proof is too deep for recursion."""
+    found: dict[Sentence, None] = {}
+    waiting = [(start, False) for start in reversed(list(starts))]
+    while waiting:
+        sentence, is_ready = waiting.pop()
+        if is_ready:
+            found[sentence] = None
+        elif sentence not in found:
+            waiting += [
+                (sentence, True),
+                *((each, False) for each in before(sentence)[::-1] if each not in found),
+            ]
+    return list(found)
