@@ -59,7 +59,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Remark(Entry):
+class Unchecked(Entry):
     """A quoted result, an opinion or a gap in an argument, with the reason why it stays unchecked."""
 
     reason: str
@@ -136,18 +136,24 @@ class Statement(Stated):
 
 @dataclass(frozen=True)
 class Theorem(Entry):
-    """A line of a `Proof` whose `store` is in the ledger. `instance` and `seeds` are as for `Line.check`."""
+    """A line of a `Proof` whose `store` is in the ledger. `instance` and `seeds` are as for `Line.check`.
+
+    Attributes:
+        origin: For a headline, whether it is the paper's result (printed), the paper's with a change that
+            an erratum requires (repaired), or one that the paper does not have, if only a sharper one (new).
+    """
 
     line: Line
     _: KW_ONLY
+    origin: Literal["printed", "repaired", "new"] | None = None
     instance: Mapping[str, str] | None = None
     seeds: Mapping[str, str] | None = None
     expect: Literal["proved", "unknown"] = "proved"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Erratum(Stated):
-    """A printed claim that fails at `witness`.
+class Counterexample(Stated):
+    """A claim that fails at `witness`.
 
     Attributes:
         family: Changes to the witness that give further ones. They beat larger constants K of an O(.).
@@ -160,8 +166,6 @@ class Erratum(Stated):
     witness: Witness
     family: Sequence[Witness] = ()
     measured: Mapping[str, sympy.Expr] = field(default_factory=dict)
-    fault: Literal["typo", "wrong constant", "false claim"]
-    rate_survives: bool
     effect: str
     repair: str
     corrected: str | None = None
@@ -176,6 +180,24 @@ class Erratum(Stated):
             }
             for change in ({}, *self.family)
         ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Erratum(Counterexample):
+    """A claim that the paper makes, and that fails in its own range and under its own standing assumptions.
+
+    If a fair reader has a reading that makes it true, it is not one. `inherits` is the id of another erratum,
+    if this one only repeats it; then it is not counted.
+    """
+
+    fault: Literal["typo", "wrong constant", "false claim"]
+    rate_survives: bool
+    inherits: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Remark(Counterexample):
+    """A true observation that the paper does not contradict: the claim that fails goes beyond the paper's."""
 
 
 def line_of(entries: Sequence[Entry], entry_id: str) -> Line:

@@ -10,9 +10,15 @@ from proofs_checks.paper.entries import Entry, Theorem
 
 
 class Ledger:
-    """`sections` has the entries under each heading, in the order of the paper."""
+    """`sections` has the entries under each heading, in the order of the paper.
 
-    def __init__(self, sections: Mapping[str, Sequence[Entry]]) -> None:
+    `numbered` has each numbered result of the paper, with the ids of the entries that prove it.
+    """
+
+    def __init__(
+        self, sections: Mapping[str, Sequence[Entry]], numbered: Mapping[str, Sequence[str]]
+    ) -> None:
+        self.numbered = numbered
         listed = [entry for entries in sections.values() for entry in entries]
         if repeated := [name for name, count in Counter(entry.id for entry in listed).items() if count > 1]:
             raise ValueError(f"two entries have the id {repeated[0]}")

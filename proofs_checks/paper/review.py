@@ -16,7 +16,7 @@ from proofs_checks.kernel.enclose import holds_on_box
 from proofs_checks.language.claims import Claim
 from proofs_checks.language.parser import parse
 from proofs_checks.language.terms import negate, substitute, variable
-from proofs_checks.paper.entries import Entry, Erratum, Remark, Statement, Theorem
+from proofs_checks.paper.entries import Counterexample, Entry, Erratum, Remark, Statement, Theorem, Unchecked
 from proofs_checks.paper.ledger import Ledger
 
 Search = Literal["never", "missing", "all"]
@@ -26,7 +26,7 @@ HUNT_SECONDS = 1
 
 @dataclass(frozen=True, repr=False)
 class Review:
-    """An entry with its verdict. `family` has a result for each further witness of an erratum."""
+    """An entry with its verdict. `family` has a result for each further witness of a counterexample."""
 
     entry: Entry
     section: str
@@ -35,8 +35,14 @@ class Review:
 
     def to_json(self) -> dict[str, Any]:
         document = self.result.to_json() | {"section": self.section, "says": self.entry.says}
-        if isinstance(entry := self.entry, Erratum):
-            document |= {"fault": entry.fault, "rate_survives": entry.rate_survives, "effect": entry.effect}
+        match self.entry:
+            case Erratum(fault=fault, rate_survives=survives, effect=effect, inherits=inherits):
+                document |= {"fault": fault, "rate_survives": survives, "effect": effect}
+                document |= {"inherits": inherits} if inherits else {}
+            case Remark(effect=effect):
+                document |= {"remark": True, "effect": effect}
+            case Theorem(origin=origin) if origin:
+                document["origin"] = origin
         if self.family:
             shown = ("verdict", "witness", "left", "right")
             document["family"] = [{key: each.to_json().get(key) for key in shown} for each in self.family]
@@ -55,10 +61,10 @@ def review(entry: Entry, ledger: Ledger, search: Search = "never") -> Review:
 def results_of(entry: Entry, ledger: Ledger, search: Search) -> list[Result]:
     """The entry's result, and then one for each further witness."""
     match entry:
-        case Remark():
+        case Unchecked():
             unchecked = Verdict.UNCHECKED
             return [replace(unsettled(entry, entry.reason), verdict=unchecked, expect=unchecked)]
-        case Erratum():
+        case Counterexample():
             first, *family = results = [_at(entry, witness) for witness in entry.witnesses]
             if any(result.verdict != first.verdict for result in family):
                 reasons = [result.reason for result in results if result.reason]
@@ -83,7 +89,7 @@ def unsettled(entry: Entry, reason: str) -> Result:
     return Result(id=entry.id, source=entry.source, statement=entry.says, reason=reason)
 
 
-def _pending(entry: Statement | Erratum) -> Result:
+def _pending(entry: Statement | Counterexample) -> Result:
     return Result.of(entry.claim, id=entry.id, source=entry.source, expect=Verdict(entry.expect))
 
 
@@ -107,7 +113,7 @@ def _hunted(pending: Result, claim: Claim, unproved: Result) -> Result:
     return replace(unproved, reason=reason, survived=outcome.survived)
 
 
-def measure(entry: Erratum, witness: Witness) -> dict[str, tuple[Fraction, Fraction]]:
+def measure(entry: Counterexample, witness: Witness) -> dict[str, tuple[Fraction, Fraction]]:
     """Rational bounds on each measured quantity."""
 
     def enclosure(quantity: sympy.Expr) -> tuple[Fraction, Fraction]:
@@ -121,7 +127,7 @@ def measure(entry: Erratum, witness: Witness) -> dict[str, tuple[Fraction, Fract
     return {name: enclosure(quantity) for name, quantity in entry.measured.items()}
 
 
-def _at(entry: Erratum, witness: Witness) -> Result:
+def _at(entry: Counterexample, witness: Witness) -> Result:
     pending = _pending(entry)
     if not entry.measured:
         return at_witness(pending, witness)

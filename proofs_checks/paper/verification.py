@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -24,11 +24,12 @@ _SECONDS = 1800
 
 @dataclass(frozen=True, repr=False)
 class Verification:
-    """`failure` says why the simulations did not finish, if they did not."""
+    """`failure` says why the simulations did not finish, if they did not. `numbered` is the ledger's."""
 
     reviews: tuple[Review, ...]
     simulations: tuple[Simulation, ...] = ()
     failure: str | None = None
+    numbered: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     @property
     def as_expected(self) -> bool:
@@ -76,11 +77,10 @@ def verify(
             found[entry_id] = Review(entry, ledger.section_of[entry_id], result, tuple(family))
     reviews = tuple(found[entry.id] for entry in entries)
     if not suite:
-        return Verification(reviews)
+        return Verification(reviews, numbered=ledger.numbered)
     simulated = endings[0]
-    return Verification(
-        reviews, simulated.value or (), simulated.failure and f"the simulations {simulated.failure}"
-    )
+    failure = simulated.failure and f"the simulations {simulated.failure}"
+    return Verification(reviews, simulated.value or (), failure, ledger.numbered)
 
 
 def _simulate(prefixes: Sequence[str]) -> Iterator[tuple[Simulation, ...]]:

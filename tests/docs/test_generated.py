@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from proofs_checks.paper.entries import Erratum
+from proofs_checks.paper.entries import Counterexample
 from proofs_checks.paper.reports import manual
 from tests.paper.ledger import ENTRIES, LEDGER
 
@@ -28,6 +28,6 @@ def test_each_theorem_has_its_table_of_assumptions(pages):
 def test_markdown_leaves_every_sentence_of_the_errata_as_it_is(pages):
     tokens = MarkdownIt().enable(["table", "strikethrough"]).parse(pages["errata.md"])
     shown = "".join(child.content for token in tokens for child in token.children or ())
-    errata = [entry for entry in ENTRIES.values() if isinstance(entry, Erratum)]
+    errata = [entry for entry in ENTRIES.values() if isinstance(entry, Counterexample)]
     sentences = [each for entry in errata for each in (entry.says, entry.effect, ENTRIES[entry.repair].says)]
     assert sentences and [sentence for sentence in sentences if sentence not in shown] == []

@@ -32,6 +32,16 @@ def test_verify_gives_the_documented_fields(hsgd):
     assert (repair["verdict"], repair["expect"], repair["trusts"]) == ("proved", "proved", [])
     assert remark["verdict"] == "unchecked" and remark["reason"]
     assert undefined["verdict"] == "undefined" and undefined["witness"]["p"] == "2"
+    assert undefined["remark"] is True and "fault" not in undefined
+    assert not {"remark", "inherits"} & erratum.keys()
+
+
+def test_explain_says_what_is_a_repeat_a_remark_or_new(hsgd):
+    repeat = hsgd("explain", "minibatch.telescoped", "--json").json
+    assert repeat["inherits"] == "minibatch.lyapunov" and "only repeats" in repeat["explanation"]
+    assert "no error of the paper" in hsgd("explain", "minibatch.noise-terms").out
+    theorem = hsgd("explain", "theorem.convex-unbounded", "--json").json
+    assert theorem["origin"] == "new" and "the paper does not state it" in theorem["explanation"]
 
 
 def test_search_finds_a_proof_anew(hsgd):
@@ -66,6 +76,9 @@ def test_the_whole_ledger_replays_without_z3_or_assertions_and_its_summary_fits_
     (counts,) = (list(map(int, line.split()[1:])) for line in lines if line.startswith("All  "))
     assert lines[-1].startswith("All as expected"), done.stdout
     assert (sum(counts), counts[-1]) == (len(ENTRIES), 0)
+    assert "text: 19 (" in done.stdout and "none changes a rate. Not counted: 5 repeats" in " ".join(
+        done.stdout.split()
+    )
     assert len(lines) <= 22 and max(map(len, lines)) <= 80
 
 

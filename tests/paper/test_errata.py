@@ -12,11 +12,11 @@ from hsgd_theory.evaluate import value
 from proofs_checks.kernel.evaluate import approximate
 from proofs_checks.kernel.witness import confirm
 from proofs_checks.language.parser import parse
-from proofs_checks.paper.entries import Erratum
+from proofs_checks.paper.entries import Counterexample, Erratum
 from proofs_checks.paper.review import measure, review
 from tests.paper.ledger import ENTRIES, LEDGER, result_of
 
-ERRATA = [name for name, entry in ENTRIES.items() if isinstance(entry, Erratum)]
+ERRATA = [name for name, entry in ENTRIES.items() if isinstance(entry, Counterexample)]
 # These are repaired by narrowing a hypothesis, which puts the witness outside.
 NARROWED = {"lower.accuracy-range", "nonconvex.complexity-constant-steps"}
 
@@ -35,11 +35,16 @@ def evaluated(entry_id, term, **values):
     return float(approximate(parse(term, entry.scope), point(entry, values)))
 
 
+def test_a_repeat_inherits_from_an_erratum_that_is_counted():
+    errata = {name: entry.inherits for name, entry in ENTRIES.items() if isinstance(entry, Erratum)}
+    assert {errata[source] for source in errata.values() if source} == {None}
+
+
 @pytest.mark.parametrize("entry_id", ERRATA)
 def test_the_repair_survives_the_same_witness(entry_id):
     entry = ENTRIES[entry_id]
     repair = ENTRIES[entry.repair]
-    assert not isinstance(repair, Erratum)
+    assert not isinstance(repair, Counterexample)
     claim = repair.claim if entry.corrected is None else entry.read(entry.corrected)
     for witness in entry.witnesses:
         for end in (0, 1):
@@ -72,7 +77,7 @@ def test_an_order_of_growth_fails_for_three_constants(entry_id):
         ("lower.diameter", 50, 8),
         ("minibatch.lyapunov", -0.0104, -0.0199),
         ("minibatch.telescoped", 0.0121875, 0.0104),
-        ("minibatch.lower-curvature", 0, -5.4),
+        ("minibatch.lower-curvature", 0, -0.8346202761627907),
         ("minibatch.noise-terms", 3 / 5, 1 / 2),
         ("minibatch.moment-order", 1 / 8, 1 / 16),
     ],
@@ -95,6 +100,7 @@ def test_both_sides_agree_with_independent_values(entry_id, left, right):
         ("nonconvex.complexity-fast-decay", {"T": 1000}),
         ("lower.slope-constant", {"covered": 11}),
         ("lower.diameter", {"eta": 4}),
+        ("minibatch.lower-curvature", {"ell": 3, "rho": 4, "eta": "1/4", "psi": 3}),
         ("strongly-convex.uniform-iterate-at-p2", {"sigma": 1}),
         ("strongly-convex.uniform-iterate-at-p2", {"n": 1}),
     ],
@@ -134,6 +140,7 @@ def test_sgd_creeps_down_the_hill_as_the_erratum_says():
 
     grid = [index / 100 for index in range(250)]
     assert [evaluated(entry_id, "dF(x)", x=x, eps=eps) for x in grid] == pytest.approx(list(map(slope, grid)))
+    assert [evaluated(entry_id, "-dF(-x)", x=x, eps=eps) for x in (0.1, 1, 9)] == [0.1, -2 * eps, 0]
     assert sum(map(slope, grid)) == pytest.approx(0, abs=0.02)  # The far end is as low as F(0), and no lower.
     iterates = [2 * eps, 2 * eps - (slope(2 * eps) - 3 / 4)]
     while abs(slope(iterates[-1])) > eps:

@@ -8,7 +8,7 @@ import pytest
 from proofs_checks.language.parser import parse
 from proofs_checks.paper.entries import CERTIFICATES, Statement, Theorem
 from proofs_checks.paper.ledger import Ledger
-from tests.paper.ledger import ENTRIES, result_of
+from tests.paper.ledger import ENTRIES, LEDGER, result_of
 
 REQUIRED = tomllib.loads((Path(__file__).parents[1] / "reference" / "ledger.toml").read_text())
 MAY_CITE = {"theorem.cone-lower", "cone.stable-moment-repaired", "cone.stable-tail-repaired"}
@@ -37,7 +37,7 @@ def test_the_ids_that_scripts_rely_on_are_there(verdict):
 
 def test_no_id_is_taken_twice():
     with pytest.raises(ValueError, match="two entries have the id"):
-        Ledger({"first": [ENTRIES["cone.ramp"]], "second": [ENTRIES["cone.ramp"]]})
+        Ledger({"first": [ENTRIES["cone.ramp"]], "second": [ENTRIES["cone.ramp"]]}, {})
 
 
 def test_every_id_that_the_prose_mentions_exists():
@@ -45,6 +45,13 @@ def test_every_id_that_the_prose_mentions_exists():
     for entry in ENTRIES.values():
         prose = " ".join(getattr(entry, field, "") for field in ("says", "effect", "reason"))
         assert set(re.findall(rf"\b(?:{groups})\.[a-z][a-z0-9-]+", prose)) <= set(ENTRIES), entry.id
+
+
+def test_each_headline_has_an_origin_and_each_numbered_result_a_proof():
+    assert all(bool(getattr(entry, "origin", None)) == entry.is_headline for entry in ENTRIES.values())
+    proofs = [ENTRIES[name] for names in LEDGER.numbered.values() for name in names]
+    assert len(LEDGER.numbered) == 11 and all(entry.expect == "proved" for entry in proofs)
+    assert "new" not in {getattr(entry, "origin", None) for entry in proofs}
 
 
 def test_no_certificate_is_left_over():

@@ -20,9 +20,11 @@ OFFLINE = [
 @pytest.fixture(scope="session")
 def verification():
     """A part of the paper with an entry of each kind. Made-up simulations spare the loading of JAX."""
-    theorem = ["theorem.convex-weighted", "convex.recursion", "convex.at-the-minimiser", "holder.norm-power"]
+    theorem = ["theorem.convex-weighted", "convex.recursion", "convex.at-the-minimiser", "holder.expansion"]
     errata = [
-        "holder.any-power",
+        "convex.step-sign",
+        "convex.pathwise-step",
+        "minibatch.telescoped",
         "cone.last-constant",
         "strongly-convex.uniform",
         "minibatch.lower-curvature",

@@ -43,11 +43,13 @@ def test_the_first_screen_of_a_phone_has_the_three_answers(opened, report):
     page = opened(report, **PHONE)
     assert page.locator(".answer").all_inner_texts() == [
         "Yes, as reconstructed and repaired.",
-        "4 printed statements cannot stand as written.",
-        "A rate changes in 1 of the 4.",
+        "3 printed statements cannot stand as written.",
+        "Not for the rates: all survive.",
     ]
     assert page.locator(".answer").last.bounding_box()["y"] < PHONE["height"] - 40
     assert "our copy of the text" in page.inner_text("header")
+    assert "Not counted: 1 repeat of an erratum, and 1 remark" in page.inner_text("header")
+    assert "As printed" not in page.inner_text("main")
 
 
 def test_the_answers_follow_the_verdicts_and_not_the_ledger(verification):
@@ -55,9 +57,12 @@ def test_the_answers_follow_the_verdicts_and_not_the_ledger(verification):
     assert "Not all are proved. 0 of 1" in unproved and f"Not as expected: {THEOREM}" in unproved
     trusting = words(changed(verification, THEOREM, trusts=("z3",)))
     assert f"{THEOREM} takes 1 fact on trust" in trusting and "Taken on trust: z3." in trusting
-    erratum = "strongly-convex.uniform-iterate-at-p2"
+    erratum = "cone.last-constant"
     unconfirmed = words(changed(verification, erratum, verdict=Verdict.UNKNOWN, witness=None))
-    assert "3 printed statements" in unconfirmed and "all survive" in unconfirmed
+    assert "2 printed statements" in unconfirmed and "all survive" in unconfirmed
+    (slip,) = (each for each in verification.reviews if each.result.id == erratum)
+    costly = replace(slip, entry=replace(slip.entry, rate_survives=False))
+    assert "A rate changes in 1 of the 1" in words(Verification((costly,)))
     assert "the simulations broke" in words(Verification((), (), "the simulations broke"))
 
 
@@ -83,7 +88,7 @@ def test_the_graph_has_the_uses_and_each_link_leads_somewhere(opened, report):
     page = opened(report)
     lines = page.locator("#graph a:has(path) title").all_text_contents()
     assert f"convex.recursion (proved) leads to {THEOREM}" in lines
-    assert "holder.any-power (refuted) leads to holder.norm-power" in lines
+    assert "convex.step-sign (refuted) leads to convex.pathwise-step" in lines
     targets = page.locator("a[href]").evaluate_all("links => links.map(link => link.getAttribute('href'))")
     ids = page.locator("[id]").evaluate_all("all => all.map(each => '#' + each.id)")
     assert set(targets) <= set(ids) and len(set(ids)) == len(ids)

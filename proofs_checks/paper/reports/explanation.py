@@ -11,9 +11,10 @@ from proofs_checks.kernel.certificate import decode
 from proofs_checks.language.latex import escaped, to_latex
 from proofs_checks.language.printer import chains
 from proofs_checks.language.terms import Term
-from proofs_checks.paper.entries import Erratum, Statement, Theorem
+from proofs_checks.paper.entries import Counterexample, Erratum, Remark, Statement, Theorem
 from proofs_checks.paper.reports.notation import abbreviated, presented
 from proofs_checks.paper.reports.terminal import findings
+from proofs_checks.paper.reports.wording import ORIGINS, judgement
 from proofs_checks.paper.review import Review
 
 # A heading, and the sentences and formulas under it.
@@ -45,16 +46,22 @@ def as_latex(review: Review) -> str:
 
 def _parts(review: Review) -> list[Part]:
     entry = review.entry
-    if not isinstance(entry, Statement | Erratum | Theorem):
+    if not isinstance(entry, Statement | Counterexample | Theorem):
         return [("Why it is unchecked", findings(review.result))]
     shown = presented(entry)
     named = [item for name, formula in shown.hypotheses for item in (f"({name})", formula)]
-    working = list(_refutation(entry, review) if isinstance(entry, Erratum) else _proof(entry, review.result))
+    working = list(
+        _refutation(entry, review) if isinstance(entry, Counterexample) else _proof(entry, review.result)
+    )
     formulas = [item for _, items in working for item in items if isinstance(item, Term)]
     short, definitions = abbreviated(entry, formulas)
     shortened = dict(zip(formulas, short, strict=True))
     parts: list[Part] = [
-        ("Claim", chains(shown.claim.links)),
+        ("Origin", [ORIGINS[entry.origin]] if isinstance(entry, Theorem) and entry.origin else []),
+        (
+            "What fails, beyond the paper's claim" if isinstance(entry, Remark) else "Claim",
+            chains(shown.claim.links),
+        ),
         ("Assuming", [*chains(shown.claim.assumptions), *named]),
         ("Where", list(dict.fromkeys([*shown.definitions, *definitions]))),
         *(
@@ -93,15 +100,12 @@ def _narrated(line: Line) -> list[str]:
     return [text.removeprefix("  ") for text in narrate(line.formula, certificate, *hypotheses)]
 
 
-def _refutation(entry: Erratum, review: Review) -> Iterator[Part]:
+def _refutation(entry: Counterexample, review: Review) -> Iterator[Part]:
     yield "Enclosed by Arb", [f"{name} == {quantity}" for name, quantity in entry.measured.items()]
     yield "Witness", findings(review.result)
     yield "Further witnesses", [line for each in review.family for line in findings(each)]
-    yield (
-        f"A {entry.fault}; the rate {'survives' if entry.rate_survives else 'does not survive'}",
-        [entry.effect],
-    )
-    yield "Repair", [entry.repair]
+    yield judgement(entry), [entry.effect]
+    yield "Repair" if isinstance(entry, Erratum) else "What holds", [entry.repair]
     if entry.corrected is not None:
         yield "What holds here instead", entry.read(entry.corrected).links
 

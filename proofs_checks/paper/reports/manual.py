@@ -10,10 +10,11 @@ from pathlib import Path
 from proofs_checks.language.latex import to_latex
 from proofs_checks.language.terms import Term
 from proofs_checks.paper.contents import paper_ledger
-from proofs_checks.paper.entries import Erratum
+from proofs_checks.paper.entries import Counterexample
 from proofs_checks.paper.ledger import Ledger
 from proofs_checks.paper.reports.notation import presented
 from proofs_checks.paper.reports.terminal import findings
+from proofs_checks.paper.reports.wording import ORIGINS, Failures, judgement, origins
 from proofs_checks.paper.review import review
 from proofs_checks.report.page import rendered
 
@@ -21,8 +22,10 @@ from proofs_checks.report.page import rendered
 def pages(ledger: Ledger) -> dict[str, str]:
     """Each page's Markdown, by the name of its file."""
     theorems = [entry for entry in ledger.entries.values() if entry.is_headline]
-    errata = [review(entry, ledger) for entry in ledger.entries.values() if isinstance(entry, Erratum)]
-    context = {"theorems": theorems, "errata": errata, "entries": ledger.entries, "presented": presented}
+    witnessed = [entry for entry in ledger.entries.values() if isinstance(entry, Counterexample)]
+    failures = Failures.among(review(entry, ledger) for entry in witnessed)
+    context = {"theorems": theorems, "failures": failures, "ledger": ledger, "presented": presented}
+    context |= {"judgement": judgement, "origins": origins, "meanings": ORIGINS}
     return {
         name: rendered(
             f"{name}.jinja", __package__, **context, findings=findings, latex=_latex, literal=_literal

@@ -10,7 +10,7 @@ from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.parser import parse
 from proofs_checks.language.scope import Declaration, Scope
 from proofs_checks.language.terms import Sort, Term, conjuncts, equal, subterms
-from proofs_checks.paper.entries import Erratum, Stated, Statement, Theorem, text
+from proofs_checks.paper.entries import Counterexample, Stated, Statement, Theorem, text
 
 # For each abbreviation's name, the equation that defines it.
 Definitions = dict[str, Term]
@@ -25,7 +25,7 @@ class Presentation:
     hypotheses: Sequence[tuple[str, Term]] = ()
 
 
-def presented(entry: Statement | Erratum | Theorem) -> Presentation:
+def presented(entry: Statement | Counterexample | Theorem) -> Presentation:
     if isinstance(entry, Stated):
         count = len(entry.claim.links)
         formulas, definitions = abbreviated(entry, (*entry.claim.links, *entry.claim.assumptions))
@@ -40,12 +40,12 @@ def presented(entry: Statement | Erratum | Theorem) -> Presentation:
 
 
 def abbreviated(
-    entry: Statement | Erratum | Theorem, formulas: Iterable[Term]
+    entry: Statement | Counterexample | Theorem, formulas: Iterable[Term]
 ) -> tuple[list[Term], list[Term]]:
     """The formulas in the entry's notation, and the definitions that they need."""
-    written = {} if isinstance(entry, Erratum) else dict(entry.line.book.written)
+    written = {} if isinstance(entry, Counterexample) else dict(entry.line.book.written)
     if isinstance(entry, Stated):
-        corrected = [entry.corrected] if isinstance(entry, Erratum) and entry.corrected else []
+        corrected = [entry.corrected] if isinstance(entry, Counterexample) and entry.corrected else []
         typed = map(text, (entry.statement, *entry.assume, *corrected))
         written |= {parse(each, entry.scope): (each, entry.scope) for each in typed}
     places = {

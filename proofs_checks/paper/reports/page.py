@@ -6,9 +6,10 @@ from functools import partial
 from io import BytesIO
 from typing import TYPE_CHECKING
 
-from proofs_checks.paper.entries import Erratum
+from proofs_checks.paper.entries import Counterexample
 from proofs_checks.paper.reports.notation import abbreviated, presented
 from proofs_checks.paper.reports.prose import prose
+from proofs_checks.paper.reports.wording import ORIGINS, Failures, judgement, origins
 from proofs_checks.paper.verification import Verification
 from proofs_checks.report import graph
 from proofs_checks.report.page import rendered, versions
@@ -22,7 +23,6 @@ def paper_page(verification: Verification, prefixes: Sequence[str] = (), searche
     """`prefixes` and `searched` say how the verification was made."""
     reviews = verification.reviews
     theorems = [each for each in reviews if each.entry.is_headline]
-    errata = [each for each in reviews if isinstance(each.entry, Erratum)]
     results = {each.result.id: each.result for each in reviews}
     return rendered(
         "paper.html",
@@ -32,8 +32,14 @@ def paper_page(verification: Verification, prefixes: Sequence[str] = (), searche
         searched=searched,
         results=results,
         theorems=theorems,
-        errata=errata,
-        others=[each for each in reviews if not (each.entry.is_headline or isinstance(each.entry, Erratum))],
+        failures=Failures.among(reviews),
+        found=Failures.confirmed(reviews),
+        judgement=judgement,
+        origins=origins,
+        meanings=ORIGINS,
+        others=[
+            each for each in reviews if not (each.entry.is_headline or isinstance(each.entry, Counterexample))
+        ],
         maps=graph.maps(list(results.values())),
         versions=versions("sympy", "jax", "numpy"),
         prose=partial(prose, anchors=results),

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from proofs_checks.checking.results import Result, Verdict
-from proofs_checks.paper.entries import Erratum
+from proofs_checks.paper.entries import Counterexample, Erratum, Theorem
+from proofs_checks.paper.reports.wording import Failures, judgement, origins
 from proofs_checks.report import terminal
 
 if TYPE_CHECKING:
@@ -38,10 +39,11 @@ def listing(verification: Verification) -> Text:
         if not result.as_expected:
             text.append(terminal.listing([result]))
             continue
-        text.append(_heading(result.verdict, f"{result.id} ({result.source})"))
-        if isinstance(entry, Erratum):
-            remedy = f"{entry.fault.capitalize()}. {entry.effect} Repair: {entry.repair}"
-            text.append(_indented([*findings(result), remedy]))
+        origin = f": {entry.origin}" if isinstance(entry, Theorem) and entry.origin else ""
+        text.append(_heading(result.verdict, f"{result.id} ({result.source}){origin}"))
+        if isinstance(entry, Counterexample):
+            remedy = f"{'Repair' if isinstance(entry, Erratum) else 'What holds'}: {entry.repair}"
+            text.append(_indented([*findings(result), f"{judgement(entry)}. {entry.effect} {remedy}"]))
         elif result.reason or result.trusts:
             text.append(_indented(findings(result)))
     if verification.simulations:
@@ -78,21 +80,26 @@ def findings(result: Result) -> list[str]:
 
 
 def _conclusions(verification: Verification) -> Iterable[str]:
-    results = [each.result for each in verification.reviews]
-    if theorems := [each.result for each in verification.reviews if each.entry.is_headline]:
-        proved = sum(result.verdict == Verdict.PROVED for result in theorems)
-        yield f"Theorems and lemmas, as reconstructed and repaired: {proved} of {len(theorems)} proved."
-    if trusting := [result.id for result in results if result.trusts]:
+    reviews = verification.reviews
+    if theorems := [each.entry for each in reviews if isinstance(each.entry, Theorem) and each.entry.origin]:
+        proved = sum(each.result.verdict == Verdict.PROVED for each in reviews if each.entry.is_headline)
+        yield (
+            f"Theorems and lemmas, as reconstructed: {proved} of {len(theorems)} proved "
+            f"({origins(theorems)}). The paper has {len(verification.numbered)} numbered results."
+        )
+    if trusting := [each.result.id for each in reviews if each.result.trusts]:
         yield f"Resting on a cited fact or on z3: {', '.join(trusting)}."
-    found = (
-        each for each in verification.reviews if each.result.verdict in (Verdict.REFUTED, Verdict.UNDEFINED)
-    )
-    if errata := [each.entry for each in found if isinstance(each.entry, Erratum)]:
-        faults = Counter(erratum.fault for erratum in errata)
-        tally = ", ".join(f"{count} {fault}{'s' * (count != 1)}" for fault, count in faults.most_common())
-        lost = ", ".join(erratum.id for erratum in errata if not erratum.rate_survives)
-        rates = f"The rate survives all but {lost}." if lost else "The rates survive."
-        yield f"Errata in our copy of the text: {tally}. Each has a repair. {rates}"
+    found, sentences = Failures.confirmed(reviews), []
+    if found.errata:
+        lost = ", ".join(erratum.id for erratum in found.costly)
+        sentences += [
+            f"Errata in our copy of the text: {len(found.errata)} ({found.faults}).",
+            f"Each has a repair. A rate changes in {lost}."
+            if lost
+            else "Each has a repair, and none changes a rate.",
+        ]
+    if found.errata or found.uncounted:
+        yield " ".join([*sentences, found.uncounted])
     if checks := [check for simulation in verification.simulations for check in simulation.checks]:
         verdicts = Counter(check.verdict for check in checks)
         foreseen = sum(check.verdict == check.expect == "violated" for check in checks)

@@ -4,7 +4,7 @@ from hsgd_theory import noise
 from hsgd_theory.constructions import cone
 from proofs_checks.lemmas import powers
 from proofs_checks.paper import shapes
-from proofs_checks.paper.entries import Erratum, Remark, Statement
+from proofs_checks.paper.entries import Erratum, Statement, Unchecked
 from proofs_checks.paper.sections import momentum
 
 _PROOF = "proof of Theorem 3.3"
@@ -41,7 +41,7 @@ ENTRIES = (
         define={**_RAMP, "least": cone.minimum},
         cases=["x <= 0", "x <= xstar", "y <= 0", "y <= xstar"],
     ),
-    Remark(
+    Unchecked(
         "cone.tail-index",
         _PROOF,
         "The stable law exists for every alpha > 1.",
@@ -130,6 +130,7 @@ ENTRIES = (
         measured={"tail": noise.stable_tail},
         witness={"alpha": "19/10", "delta": "1/1000", "R": 1, "z": "9.78"},
         fault="wrong constant",
+        inherits="cone.stable-tail",
         rate_survives=True,
         effect="It inherits the fault of the tail bound. The repaired instance keeps the order in T and "
         "delta.",
@@ -182,7 +183,7 @@ ENTRIES = (
         ],
         cases=["a <= sigma"],
     ),
-    Remark(
+    Unchecked(
         "cone.dropped-minimum",
         _PROOF,
         "The minimum with 1 disappears inside the final Omega.",
@@ -235,7 +236,7 @@ ENTRIES = (
         ],
     ),
     *momentum.ENTRIES,
-    Remark(
+    Unchecked(
         "cone.regularised-schemes",
         _REMARKS,
         "Many regularised schemes are cone methods too.",

@@ -10,7 +10,7 @@ from hsgd_theory.bounds.convex import (
 )
 from proofs_checks.lemmas import norms
 from proofs_checks.paper import steps
-from proofs_checks.paper.entries import Erratum, Remark, Statement
+from proofs_checks.paper.entries import Erratum, Statement, Unchecked
 
 _STEP = "norm(x - eta*g - xstar)**p <= norm(v)**p + p*inner(v, w)/norm(v)**(2-p) + 2**(2-p)*norm(w)**p"
 _MIRROR = "mirror(u/norm(u)**(2-p)) == mirror(x) - eta*g"
@@ -19,20 +19,6 @@ _TUNED_RATE = {"bound": CONVEX.expression, "rate": "G*D**(2-p)*R**(p-1)*T**(1/p 
 _UNTUNED = {"bound": CONVEX.expression, "eta(t)": "1/sqrt(t)"}
 
 ENTRIES = (
-    Erratum(
-        "holder.any-power",
-        "Section 3.1",
-        "The norm to any power n > 1 has a Hölder gradient of order n - 1.",
-        "abs(v + w)**n <= abs(v)**n + n*v*w*abs(v)**(n-2) + K*abs(w)**n",
-        assume=["n > 1", "v != 0"],
-        witness={"K": 10, "n": 3, "v": 10, "w": 1},
-        family=[{"K": "10**3", "v": "10**3"}, {"K": "10**6", "v": "10**6"}],
-        fault="typo",
-        rate_survives=True,
-        effect="It holds for powers up to 2, and the paper uses no others.",
-        repair="holder.norm-power",
-        corrected="n <= 2 => abs(v + w)**n <= abs(v)**n + n*v*w*abs(v)**(n-2) + 2**(2-n)*abs(w)**n",
-    ),
     Erratum(
         "convex.step-sign",
         "proof of Theorem 3.2",
@@ -57,7 +43,7 @@ ENTRIES = (
         define={"v": "x - xstar", "w": "-eta*g"},
         by=[norms.expansion.at(v="v", w="w")],
     ),
-    Remark(
+    Unchecked(
         "convex.at-the-minimiser",
         "proof of Theorem 3.2",
         "The recursion is derived for an iterate other than the minimiser, and then used for all.",
@@ -84,6 +70,7 @@ ENTRIES = (
         witness={"K": 10, "p": "3/2", "G": 1, "R": 1, "T": "10**9"},
         family=[{"K": "10**3", "T": "10**21"}, {"K": "10**6", "T": "10**39"}],
         fault="false claim",
+        inherits="cone.infinite-mean",
         rate_survives=True,
         effect="The theorems are unaffected, and the news is good: the step-weighted average converges on "
         "any set, at a slower rate.",

@@ -5,7 +5,7 @@ from hsgd_theory.bounds.nonconvex import NONCONVEX_UNCONSTRAINED, q
 from hsgd_theory.bounds.strongly_convex import STRONGLY_CONVEX_WEIGHTED
 from proofs_checks.lemmas import power_sums, powers
 from proofs_checks.paper import steps
-from proofs_checks.paper.entries import Remark, Statement
+from proofs_checks.paper.entries import Statement, Unchecked
 
 ENTRIES = (
     Statement(
@@ -49,14 +49,14 @@ ENTRIES = (
         define={"bound": NONCONVEX_UNCONSTRAINED.expression, "eta(t)": "(q*Delta/(L*G**p*T))**(1/p)", "q": q},
         by=[*steps.CONSTANT, powers.increasing.at(a="q*Delta*(L**(1/p)*G/eps**2)**q", b="T", q="1/q")],
     ),
-    Remark(
+    Unchecked(
         "introduction.every-p",
         "Section 2",
         "The lower bound in probability is nearly tight for every p in (1, 2].",
         "A gap: the stable noise needs p < alpha < 2, which leaves out p = 2. Three-point noise covers it, "
         "in theorem.cone-lower.",
     ),
-    Remark(
+    Unchecked(
         "introduction.quoted-results",
         "Sections 1 to 4",
         "Minimax lower bounds, the rates of Clip-SGD and of mirror descent, and who proved what first.",

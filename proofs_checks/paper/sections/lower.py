@@ -7,7 +7,7 @@ from hsgd_theory.parameters import eta
 from hsgd_theory.schedules import POLYNOMIAL
 from proofs_checks.lemmas import power_sums, powers
 from proofs_checks.paper import shapes
-from proofs_checks.paper.entries import Erratum, Remark, Statement
+from proofs_checks.paper.entries import Erratum, Remark, Statement, Unchecked
 
 _PROOF = "proof of Theorem 5.5"
 _COMPLEXITY = {
@@ -41,9 +41,12 @@ ENTRIES = (
     Erratum(
         "nonconvex.complexity-fast-decay",
         "eq. (15)",
-        "The complexity holds for every decay below 1. Take a hill whose far side has the slope 2 eps up to "
-        "b. From x_1 = 2 eps, noise of +-3/4 throws SGD over the top, and it then creeps downhill to xT.",
-        "abs(dF(xT)) <= eps",
+        "For every decay below 1, that many steps bring the mean squared gradient to eps^2. (The text "
+        "prints eps for this target; we read eps^2, as in Section 5.1.) Take a well with a hill on "
+        "each side, whose far side has the slope 2 eps up to +-b. From x_1 = 2 eps, noise of +-3/4 "
+        "throws SGD over one top or the other. The oracle is exact elsewhere, so SGD then creeps "
+        "downhill to +-xT, and every iterate on both paths has the same squared gradient.",
+        "(dF(xT)**2 + dF(-xT)**2)/2 <= eps**2",
         assume=[
             "T >= K*(1 + log(T))*(first + second(L + ell))",
             "eps <= 1/8",
@@ -58,7 +61,8 @@ ENTRIES = (
             "ell": "1",
             "eta": "1",
             "b": "1/2 + 1/(32*eps)",
-            "dF(x)": "min(x, max(1/2 - x, -2*eps, min(0, x - b - 2*eps)))",
+            "hill(x)": "min(x, max(1/2 - x, -2*eps, min(0, x - b - 2*eps)))",
+            "dF(x)": "if(x >= 0, hill(x), -hill(-x))",
             "xT": "3/4 + 2*eps*sum(eta*t**(-decay), t, 2, T-1)",
         },
         witness={"K": 10, "decay": "3/4", "G": 1, "eps": "10**-3", "Delta": "2*10**-6", "T": "10**12"},
@@ -68,23 +72,23 @@ ENTRIES = (
         ],
         fault="false claim",
         rate_survives=True,
-        effect="It holds for decay up to 1/p. Beyond that the order in eps survives for a fixed Delta, but "
-        "the dependence on Delta does not, so the lower bound is not tight there.",
+        effect="It holds for a decay up to 1/p. Beyond that the order in eps survives for a fixed Delta, but "
+        "the dependence on Delta does not. The witness's Delta is below the range of Proposition "
+        "5.6, so it does not show that the lower bound is loose.",
         repair="nonconvex.complexity",
         corrected="dF(xT)**2 <= bound",
     ),
-    Erratum(
+    Remark(
         "nonconvex.complexity-constant-steps",
         "eq. (15)",
-        "The complexity is a number for every decay in [0, 1).",
+        "At the decay 0, the second term of the complexity has no value, and is to be read as a limit.",
         "first + second(L) > 0",
         assume=["decay < 1"],
         define=_COMPLEXITY,
         witness={"p": 2, "G": 1, "L": 1, "ell": 0, "Delta": 1, "eta": 1, "decay": 0, "eps": "1/10", "T": 1},
         expect="undefined",
-        fault="typo",
-        rate_survives=True,
-        effect="It divides by the decay. Constant steps must be tuned to the horizon instead.",
+        effect="That limit is the right answer for constant steps: 0 if the step is small enough for the "
+        "accuracy, and infinite if it is too large.",
         repair="nonconvex.complexity",
     ),
     Statement(
@@ -167,7 +171,7 @@ ENTRIES = (
         define=_PRINTED_SLOPE,
         by=["least >= 0", powers.convex_tangent.at(x="x - y", m="width", q="nu"), "F(x) >= least"],
     ),
-    Remark(
+    Unchecked(
         "lower.slope-horizon",
         "proof of Proposition 5.6",
         "The kink sits at the last iterate within the budget.",
@@ -271,7 +275,7 @@ ENTRIES = (
         "lower.tightness",
         "after eq. (18)",
         "For a decay up to 1/p and convex F, a constant multiple of the lower bound meets the conditions of "
-        "nonconvex.complexity. For a faster decay the upper bound fails instead.",
+        "nonconvex.complexity. For a faster decay, see nonconvex.complexity-fast-decay.",
         "T >= first and T >= second(rho)",
         assume=[
             "0 < decay <= 1/p",
@@ -333,7 +337,7 @@ ENTRIES = (
         define={**_TIMES, "p": "2", "nu": "2", "Delta": "eps*D"},
         by=[shapes.geometric_mean.at(a="T1", b="T2", w="decay")],
     ),
-    Remark(
+    Unchecked(
         "lower.minibatch",
         "Table 2",
         "The lower bound on a bounded set covers mini-batch SGD too.",

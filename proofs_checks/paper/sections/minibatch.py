@@ -9,7 +9,7 @@ from hsgd_theory.bounds.minibatch import (
     printed_step,
 )
 from proofs_checks.lemmas import powers
-from proofs_checks.paper.entries import Erratum, Remark, Statement, Witness
+from proofs_checks.paper.entries import Erratum, Remark, Statement, Unchecked, Witness
 
 _PROOF = "proof of Theorem 5.10"
 _REMARKS = "discussion of Theorem 5.10"
@@ -49,7 +49,8 @@ _CONCAVE = {
     "least": "F(10)",
 }
 _RANGE = ["rho >= 2*L", "eta <= 1/(2*L)"]
-_FEASIBLE = [*_RANGE, "rho > ell", "x == project(x)"]
+# An erratum takes the paper's own step, and a rho to which Lemma A.2 applies.
+_AS_IN_THE_PAPER = ["rho >= 2*L", "rho > L + 2*ell", "eta == 1/(2*L)", "x == project(x)"]
 _NEAR_THE_END: Witness = {"L": 1, "ell": 1, "rho": 4, "eta": "1/2", "x": "1/100", "psi": 0}
 _CHOICES = {
     "rho": printed_rho,
@@ -66,7 +67,7 @@ ENTRIES = (
         "The potential F - F* + eta rho (M - F*), with M the Moreau envelope, obeys the quoted recursion. "
         "Take F = x on [0, 10].",
         "printed(y) - printed(x) <= change(L)",
-        assume=_FEASIBLE,
+        assume=_AS_IN_THE_PAPER,
         define=_LINEAR,
         witness=_NEAR_THE_END,
         fault="typo",
@@ -78,12 +79,13 @@ ENTRIES = (
     Erratum(
         "minibatch.lower-curvature",
         _PROOF,
-        "Term (A) of the recursion has the coefficient rho - L. Take F = -ell x^2/2 on [-10, 10], and eta "
-        "rho = 1 so that the swap of F and M plays no part.",
+        "Term (A) of the recursion has the coefficient rho - L. Take F = -ell x^2/2 on [-10, 10], and "
+        "noise that cancels the gradient. Then the iterate stays where it is, so the swap of F and M "
+        "plays no part.",
         "printed(y) - printed(x) <= change(L)",
-        assume=[*_FEASIBLE, "eta*rho == 1"],
+        assume=[*_AS_IN_THE_PAPER, "y == x"],
         define=_CONCAVE,
-        witness={"L": 1, "ell": 3, "rho": 4, "eta": "1/4", "x": 1, "psi": 3},
+        witness={"L": 1, "ell": 10, "rho": 42, "eta": "1/2", "x": 1, "psi": 10},
         fault="wrong constant",
         rate_survives=True,
         effect="It should be rho - ell. The repaired theorem needs no lower curvature at all.",
@@ -119,24 +121,24 @@ ENTRIES = (
         vectors="x y xh psi",
         define=_IN_SPACE,
     ),
-    Erratum(
+    Remark(
         "minibatch.noise-terms",
         _PROOF,
-        "The sum of (A) and (B) obeys the same bound as each. Take F = -ell x^2/2 on [-10, 10].",
+        "The bound on each of (A) and (B) need not hold for their sum, though the telescoped line has "
+        "it only once. Take F = -ell x^2/2 on [-10, 10].",
         "A(L) + second <= rho*eta/(2*L)*psi**2",
-        assume=_FEASIBLE,
+        assume=[*_RANGE, "rho > ell", "x == project(x)"],
         define=_CONCAVE,
         witness={"L": 1, "ell": 1, "rho": 2, "eta": "1/2", "x": "3/5", "psi": 1},
-        fault="wrong constant",
-        rate_survives=True,
-        effect="A factor 2 is lost. The theorem keeps its constants by the direct proof of "
-        "theorem.minibatch.",
+        effect="A gap in the derivation, and no false statement: the paper never prints this inequality, and "
+        "the witness's rho is below the threshold of Lemma A.2. The theorem keeps its constants by "
+        "the direct proof of theorem.minibatch.",
         repair="minibatch.noise-terms-repaired",
         corrected="A(L) + second <= rho*eta/L*psi**2",
     ),
     Statement(
         "minibatch.noise-terms-repaired",
-        f"{_PROOF}, repaired",
+        _PROOF,
         "The sum of (A) and (B) is at most rho eta norm(psi)^2/L.",
         "A(L) + second <= rho*eta/L*norm(psi)**2",
         assume=_RANGE,
@@ -149,10 +151,11 @@ ENTRIES = (
         _PROOF,
         "The telescoped line holds with the printed potential. Take F = x on [0, 10], and a single step.",
         "eta*envelope/4 <= printed(x) + rho/(2*L)*eta*psi**2",
-        assume=_FEASIBLE,
+        assume=_AS_IN_THE_PAPER,
         define=_LINEAR,
         witness=_NEAR_THE_END,
         fault="typo",
+        inherits="minibatch.lyapunov",
         rate_survives=True,
         effect="It inherits the swap of F and M.",
         repair="minibatch.telescoped-repaired",
@@ -248,7 +251,7 @@ ENTRIES = (
         "norm(grad)**p <= norm(grad)**2",
         vectors="grad",
         witness={"p": "3/2", "grad": ["1/4"]},
-        fault="false claim",
+        fault="typo",
         rate_survives=True,
         effect="The right side needs the power p/2. The comparison of the two criteria stands.",
         repair="minibatch.moment-order-repaired",
@@ -279,7 +282,7 @@ ENTRIES = (
         ],
         cases=["h > 0", "p < 2", "L*h**2/2 <= 2*G*h"],
     ),
-    Remark(
+    Unchecked(
         "minibatch.quoted-results",
         "Section 5",
         "Complexities of other methods and other lower bounds, the belief that the mini-batch rate is tight, "

@@ -5,7 +5,7 @@ from hsgd_theory.bounds.nonconvex import NONCONVEX, NONCONVEX_PRINTED, q, rho
 from hsgd_theory.constructions import two_point
 from proofs_checks.lemmas import norms, power_sums, powers
 from proofs_checks.paper import steps
-from proofs_checks.paper.entries import Erratum, Remark, Statement, Witness
+from proofs_checks.paper.entries import Erratum, Statement, Unchecked, Witness
 
 _PROOF = "proof of Theorem 5.4"
 _REMARKS = "discussion of Theorem 5.4"
@@ -57,7 +57,7 @@ ENTRIES = (
         assume=["norm(h) <= D"],
         vectors="h",
     ),
-    Remark(
+    Unchecked(
         "nonconvex.proximal-point",
         "after Assumption 5.2",
         "The proximal point is the minimiser of F plus the penalty.",
@@ -144,6 +144,7 @@ ENTRIES = (
         define=_BOWL,
         witness=_NEXT_POINT,
         fault="wrong constant",
+        inherits="nonconvex.envelope-coefficient",
         rate_survives=True,
         effect="It inherits rho/2 in place of rho/p.",
         repair="nonconvex.envelope-step",
@@ -182,6 +183,7 @@ ENTRIES = (
         define=_BOWL,
         witness=_NEXT_POINT,
         fault="wrong constant",
+        inherits="nonconvex.envelope-coefficient",
         rate_survives=True,
         effect="It inherits rho/2 in place of rho/p.",
         repair="nonconvex.envelope-step",
@@ -247,26 +249,6 @@ ENTRIES = (
         assume=["abs(x - y) <= D"],
         by=[powers.increasing.at(a="abs(x - y)", b="D", q="2 - p")],
         cases=["abs(x - y) > 0", "p < 2"],
-    ),
-    Erratum(
-        "nonconvex.quadratic-gradient",
-        _REMARKS,
-        "On a bounded set, the theorem brings that quadratic's squared gradient to 0. Take [1, 2] without "
-        "noise, where SGD rests at the minimiser x.",
-        "x**2 <= bound",
-        assume=["x == max(1, x - eta(1)*x)", "G >= 2", "L >= p/2", "Delta >= x**2/2 - 1/2"],
-        define={
-            "bound": NONCONVEX_PRINTED.expression,
-            "eta(t)": "T**(-1/p)",
-            "rho": rho,
-            "h": "max(1, x - x/(rho + L)) - x",
-        },
-        witness={"p": 2, "L": 1, "ell": 0, "G": 2, "Delta": 0, "T": "10**8", "x": 1},
-        fault="false claim",
-        rate_survives=True,
-        effect="What converges is S, which equals the squared gradient only where the projection is idle.",
-        repair="theorem.nonconvex-printed",
-        corrected="-2*(rho + L)*(x*h + (rho + L)/2*h**2) <= bound",
     ),
     Statement(
         "nonconvex.untuned-rate",

@@ -7,7 +7,7 @@ from hsgd_theory.parameters import T, t
 from hsgd_theory.schedules import total
 from proofs_checks.checking.proofs import Proof
 from proofs_checks.lemmas import power_sums, powers
-from proofs_checks.paper.entries import INTEGERS, Erratum, Statement, Theorem, store
+from proofs_checks.paper.entries import INTEGERS, Erratum, Remark, Statement, Theorem, store
 
 _PROOF = "proof of Theorem 4.2"
 _REMARKS = "discussion of Theorem 4.2"
@@ -53,16 +53,15 @@ ENTRIES = (
         "1 - step*mu/2 == (t-1)/t and 2**(2-p)*step**p*G**p == 4*G**p/(mu**p*t**p)",
         define={"step": steps},
     ),
-    Erratum(
+    Remark(
         "strongly-convex.sum-at-p2",
         _PROOF,
-        "The noise terms add up to at most 8 T^(2-p)/(2-p), for p in (1, 2].",
+        "The bound 8 T^(2-p)/(2-p) on the sum of the noise terms has no finite value at p = 2.",
         "sum(4/t**(p-1), t, 1, T) <= 8/((2-p)*T**(p-2))",
         witness={"p": 2, "T": 10},
         expect="undefined",
-        fault="false claim",
-        rate_survives=True,
-        effect="The bound divides by zero at p = 2, where the sum is harmonic and a logarithm appears.",
+        effect="There the bound is infinite, not false, and the paper discusses p < 2 only. At p = 2 the sum "
+        "is harmonic, and a logarithm appears.",
         repair="strongly-convex.sum-with-logarithm",
     ),
     Statement(
@@ -75,7 +74,7 @@ ENTRIES = (
     ),
     Statement(
         "strongly-convex.sum-with-logarithm",
-        f"{_PROOF}, repaired",
+        f"{_PROOF}, extended to p = 2",
         "With a logarithm in place of 1/(2-p), the bound on the sum holds up to p = 2.",
         "sum(4/t**(p-1), t, 1, T) <= 4*T**(2-p)*(1 + log(T))",
         by=["sum(4/t**(p-1), t, 1, T) == 4*sum(t**(1-p), t, 1, T)", power_sums.with_logarithm.at(r="p - 1")],
@@ -118,22 +117,9 @@ ENTRIES = (
         "In the opening example, the gap to the power p/2 is 2^(-p/2) eta^p |xi|^p.",
         f"{_FIRST_GAP} == 2**(-p/2)*eta**p*abs(xi)**p",
     ),
-    Erratum(
-        "strongly-convex.quadratic-example",
-        _REMARKS,
-        "The opening example, x^2/2 on the whole line, meets Assumption 1.1 for some G. Take noise of +-1.",
-        "(abs(x + 1)**p + abs(x - 1)**p)/2 <= G**p",
-        witness={"p": "3/2", "G": 10, "x": 20},
-        family=[{"G": "10**3", "x": "2*10**3"}, {"G": "10**6", "x": "2*10**6"}],
-        fault="false claim",
-        rate_survives=True,
-        effect="The example bounds the central moment only. The theorem is about bounded sets.",
-        repair="strongly-convex.bounded-set",
-        corrected="(abs(x + 1)**p + abs(x - 1)**p)/2 <= G**p => abs(x) <= G",
-    ),
     Statement(
         "strongly-convex.bounded-set",
-        f"{_REMARKS}, repaired",
+        _REMARKS,
         "Strong convexity and a gradient of norm at most G keep every feasible point within G/mu of the "
         "minimiser.",
         "norm(x - xstar) <= G/mu",
@@ -145,11 +131,11 @@ ENTRIES = (
         ],
         cases=["norm(x - xstar) > 0"],
     ),
-    Erratum(
+    Remark(
         "strongly-convex.uniform-iterate-at-p2",
         _REMARKS,
-        "The uniformly drawn iterate is optimal up to a constant: at p = 2 its mean gap is at most K G^2/(mu "
-        "T). Take x^2/2 on [-1, 1] from 0, with noise of +-sigma and T = 10^n; "
+        "At p = 2 the uniformly drawn iterate loses a logarithm: no constant K bounds its mean gap by "
+        "K G^2/(mu T). Take x^2/2 on [-1, 1] from 0, with noise of +-sigma and T = 10^n; "
         "strongly-convex.second-moments adds up the mean gaps.",
         "summed_gaps <= K*G**2/mu",
         assume=["p == 2", "mu == 1", "2*sigma <= 1", "1 + sigma**2 <= G**2", "n >= 1", "integer(n)"],
@@ -157,16 +143,14 @@ ENTRIES = (
         measured={"harmonics": _HARMONICS},
         witness={"K": 10, "n": 100, "p": 2, "mu": 1, "sigma": "1/2", "G": "9/8"},
         family=[{"K": "10**3", "n": "10**4"}, {"K": "10**6", "n": "10**7"}],
-        fault="false claim",
-        rate_survives=False,
-        effect="At p = 2 the uniform draw loses a logarithm, so no constant serves all p < 2 either. Drawing "
-        "x_t in proportion to t^(p-1) restores the rate: see theorem.strongly-convex-weighted.",
+        effect="The paper claims the optimal rate of this output for p < 2 only. Drawing x_t in proportion "
+        "to t^(p-1) gives the rate at p = 2 as well: see theorem.strongly-convex-weighted.",
         repair="theorem.strongly-convex",
         corrected="p*summed_gaps <= 2*Q*harmonics",
     ),
     Theorem(
         "strongly-convex.second-moments",
-        f"{_REMARKS}, the counterexample at p = 2",
+        f"{_REMARKS}, the example at p = 2",
         "On x^2/2 with noise of +-sigma and steps 2/t, the second moments m(t) of the iterates from 0 add up "
         "to a harmonic sum.",
         _summed,

@@ -7,7 +7,7 @@ from hsgd_theory.bounds.nonconvex_lower import tau
 from hsgd_theory.constructions import two_point
 from proofs_checks.lemmas import powers
 from proofs_checks.paper import shapes
-from proofs_checks.paper.entries import Erratum, Remark, Statement
+from proofs_checks.paper.entries import Statement, Unchecked
 
 _SOURCE = "Proposition 5.7"
 _BOWL = {
@@ -147,23 +147,11 @@ ENTRIES = (
         ],
         cases=["noisy", "coin <= plus"],
     ),
-    Erratum(
-        "two-point.figure",
-        "Figure 1",
-        "The larger gradient sends the step to +tau, and the smaller to -tau.",
-        "r - eta*g_plus == tau and r - eta*g_minus == -tau",
-        assume=_NOISY,
-        define=_ORACLE,
-        witness={"p": 2, "nu": 2, "G": 1, "sigma": 1, "L": 1, "eta": "1/2", "r": "1/4"},
-        fault="typo",
-        rate_survives=True,
-        effect="The caption swaps the signs, and the radius is min(r, tau). The proof has both right.",
-        repair="two-point.landing",
-    ),
     Statement(
         "two-point.landing",
-        "Figure 1, repaired",
-        "The larger gradient sends the step to -min(r, tau), and the smaller to +min(r, tau).",
+        "Figure 1",
+        "Measured along u = x/r, the larger gradient sends the step to -min(r, tau), and the smaller to "
+        "+min(r, tau). In the figure u is -1.",
         "r - eta*g_plus == -min(r, tau) and r - eta*g_minus == min(r, tau)",
         assume=_NOISY,
         define=_ORACLE,
@@ -179,7 +167,7 @@ ENTRIES = (
         ],
         functions={"r(t)": "real", "tau(t)": "real"},
     ),
-    Remark(
+    Unchecked(
         "two-point.one-oracle",
         "eq. (17)",
         "Applying the proposition at every step gives one oracle.",

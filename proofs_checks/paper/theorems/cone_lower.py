@@ -56,6 +56,7 @@ ENTRIES = (
         "the ramp with three-point, Pareto or stable noise is smooth and convex, its oracle meets the moment "
         "bound G, and the gap reaches G R theta/(2 + theta) with probability at least delta.",
         theorem,
+        origin="repaired",
         instance=INSTANCE,
         seeds={"-2": "1/8", "0": "3/4", "2": "1/8"},
     ),

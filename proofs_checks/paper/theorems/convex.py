@@ -120,6 +120,7 @@ ENTRIES = (
         "a mean gap of at most "
         "D^(2-p) C/(p S), where S is the sum of the steps and C = R^p + 2^(2-p) G^p sum eta_t^p.",
         theorem,
+        origin="printed",
         instance=INSTANCE,
     ),
     Theorem(
@@ -129,6 +130,7 @@ ENTRIES = (
         "average converges in the "
         "mean. Steps D/(G t^(1/p)) give the optimal rate with no logarithm.",
         mean,
+        origin="new",
         instance=INSTANCE,
     ),
     Theorem(
@@ -137,6 +139,7 @@ ENTRIES = (
         "With the tuned constant step, the gap of the average is within the bound with "
         "probability 1 - delta.",
         markov,
+        origin="printed",
         instance={**INSTANCE, "p": "2", "T": "4", "eta(t)": "1/4", "delta": "1/10"},
     ),
 )

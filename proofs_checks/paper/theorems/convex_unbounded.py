@@ -111,6 +111,7 @@ ENTRIES = (
         "The denominator caps each weight, so it is finite even at the minimiser; the weights themselves, "
         "which may have an infinite mean, only make the ratio smaller.",
         weighted,
+        origin="printed",
         instance=INSTANCE,
     ),
     Theorem(
@@ -119,6 +120,7 @@ ENTRIES = (
         "On any set, bounded or not, the step-weighted average has a mean gap of at most C "
         "G^(2-p) (p S)^(1-p).",
         unbounded,
+        origin="new",
         instance=INSTANCE,
     ),
 )

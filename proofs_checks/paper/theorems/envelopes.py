@@ -202,6 +202,7 @@ ENTRIES = (
         "For rho_1 >= rho + L, the Moreau envelope lies below F by a multiple of the forward-backward "
         "envelope.",
         descent,
+        origin="printed",
         instance=HILL,
     ),
     Theorem(
@@ -210,6 +211,7 @@ ENTRIES = (
         "For rho > (rho_1 + 2 ell)/nu, the forward-backward envelope bounds the distance to a proximal "
         "point. The printed proof has rho_1/p for rho_1/nu in one line.",
         distance,
+        origin="printed",
         instance=HILL,
     ),
 )

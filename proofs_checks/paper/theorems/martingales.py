@@ -102,6 +102,7 @@ ENTRIES = (
         "For p in [1, 2], the p-th moment of a sum of martingale differences is at most twice the sum of "
         "theirs, and even 2^(2-p) times.",
         moment,
+        origin="printed",
         # A walk in the plane that turns by its last sign.
         instance={"p": "3/2", "N": "3", "X(i)": "[seed(i), seed(i) * if(i > 1, 1 + seed(i - 1), 0)]"},
     ),

@@ -186,6 +186,7 @@ ENTRIES = (
         "With upper curvature alone and a step of at most 1/L, the mean of the forward-backward envelopes "
         "has a moment of order p/2 of at most (2 Delta/(eta T))^(p/2) + 2^(2-p) sigma^p T^(1-p/2)/B^(p-1).",
         theorem,
+        origin="repaired",
         instance=_INSTANCE,
     ),
 )

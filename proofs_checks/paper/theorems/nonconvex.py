@@ -175,6 +175,7 @@ ENTRIES = (
         "iterate drawn in proportion to its step is at most 3 (Delta + (2^(2-p)/p) rho G^p sum eta_t^p) "
         "over sum eta_t.",
         theorem,
+        origin="new",
         instance=_INSTANCE,
     ),
     Theorem(
@@ -182,6 +183,7 @@ ENTRIES = (
         NONCONVEX_PRINTED.source,
         "The bound holds with its printed constants, which are larger than those of theorem.nonconvex.",
         printed,
+        origin="printed",
         instance=_INSTANCE,
     ),
 )

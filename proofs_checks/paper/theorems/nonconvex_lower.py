@@ -86,8 +86,10 @@ ENTRIES = (
         NONCONVEX_LOWER.source,
         "In any dimension, the slope and the bowl are convex, Hölder smooth and G-Lipschitz, with an initial "
         "gap of at most Delta and unbiased oracles that meet both moment bounds. For T < max(T1, T2), on one "
-        "of them every iterate up to T has a gradient norm above eps, surely.",
+        "of them every iterate up to T has a gradient norm above eps, surely. The oracle may depend on "
+        "the step's number: see two-point.one-oracle.",
         theorem,
+        origin="printed",
         instance=INSTANCE,
         seeds={"0": "step(n)/2", "1": "1 - step(n)/2"},
     ),

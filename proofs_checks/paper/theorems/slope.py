@@ -130,6 +130,7 @@ ENTRIES = (
         "Delta. SGD with any non-negative steps is not stationary on it while they sum to at most "
         "Delta/(4 eps^2).",
         lemma,
+        origin="repaired",
         instance=INSTANCE,
     ),
 )

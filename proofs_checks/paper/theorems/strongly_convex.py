@@ -166,6 +166,7 @@ ENTRIES = (
         "last one converge in "
         "their p/2-th and p-th moments. The bound keeps the exact sum, which is a logarithm at p = 2.",
         theorem,
+        origin="new",
         instance=INSTANCE,
     ),
     Theorem(
@@ -173,6 +174,7 @@ ENTRIES = (
         bounds.STRONGLY_CONVEX_PRINTED.source,
         "For p < 2 the bound holds with the printed constant 8/(2 - p).",
         printed,
+        origin="printed",
         instance=INSTANCE,
     ),
     Theorem(
@@ -181,6 +183,7 @@ ENTRIES = (
         "An iterate drawn in proportion to t^(p-1) has the rate T^(1-p) with the constant "
         "4, for p = 2 as well.",
         weighted,
+        origin="new",
         instance=INSTANCE,
     ),
     Theorem(

@@ -54,6 +54,7 @@ ENTRIES = (
         "On the whole space, with upper curvature of order p alone, the mean squared gradient at an iterate "
         "drawn in proportion to its step is at most (Delta + (L/p) G^p sum eta_t^p)/sum eta_t.",
         theorem,
+        origin="new",
         # A well with a concave rim.
         instance=EXAMPLE
         | {
