@@ -13,9 +13,10 @@ test: .venv/installed
 certificates: .venv/installed
 	$(BIN)/python -m proofs_checks.paper --anew $(IDS)
 
-# Writes the pages of docs/ that restate the ledger.
+# Writes the pages of docs/ that restate the ledger and the list of tactics.
 docs: .venv/installed
 	$(BIN)/python -m proofs_checks.paper.reports.manual docs
+	$(BIN)/python -m proofs_checks.search.tactics.catalogue docs/tactics.md
 
 # Gives 10,000 random claims to both the prover and the counterexample search, on all cores.
 soundness: .venv/installed

@@ -13,7 +13,7 @@ from proofs_checks.checking.workers import run_all
 from tests.search.random_claims import trials
 
 BATCH = 25
-PROVER_SECONDS = 0.1
+PROVER_STEPS = 60
 LEAST_SHARE = 0.3
 
 
@@ -22,7 +22,7 @@ def main(count: int = 10_000, first_seed: int = 0) -> int:
     seeds = range(first_seed, first_seed + -(-count // BATCH))
     with Progress(transient=True, disable=not sys.stderr.isatty()) as progress:
         task = progress.add_task("claims", total=len(seeds))
-        jobs = [partial(trials, seed, BATCH, PROVER_SECONDS) for seed in seeds]
+        jobs = [partial(trials, seed, BATCH, PROVER_STEPS) for seed in seeds]
         endings = run_all(jobs, 120, partial(progress.advance, task))
     done = [trial for ending in endings for trial in ending.value or []]
     faults = [f"seed {seed} {end.failure}" for seed, end in zip(seeds, endings, strict=True) if end.failure]

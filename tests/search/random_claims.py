@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from math import inf
 from random import Random
 
 from proofs_checks.kernel.definedness import defined_and_true
@@ -129,10 +130,12 @@ def accepted(claim, step):
         return False
 
 
-def tried(claim, seconds, inherited=None):
+def tried(claim, steps, inherited=None):
     """A mutant also gets its parent's proof, which tests the kernel without the prover's own caution."""
     step = (
-        inherited if accepted(claim, inherited) else prove(defined_and_true(claim.formula), seconds=seconds)
+        inherited
+        if accepted(claim, inherited)
+        else prove(defined_and_true(claim.formula), seconds=inf, steps=steps)
     )
     proved = accepted(claim, step)
     finding = Hunt(claim).run(rounds=4, polish=False).finding
@@ -142,13 +145,13 @@ def tried(claim, seconds, inherited=None):
     return trial, step
 
 
-def trials(seed, count, seconds):
+def trials(seed, count, steps):
     """Yields the list so far after each claim, so that a worker that is stopped loses only one."""
     rng, done, parents = Random(seed), [], []
     while len(done) < count:
         parent = parents.pop() if parents else None
         claim = random_claim(rng) if parent is None else mutant(parent[0], rng)
-        trial, step = tried(claim, seconds, parent and parent[1])
+        trial, step = tried(claim, steps, parent and parent[1])
         if trial.proved and not trial.is_mutant:
             parents = [(claim, step)] * MUTANTS
         done.append(trial)

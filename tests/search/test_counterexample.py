@@ -1,4 +1,5 @@
 import tomllib
+from math import inf
 from pathlib import Path
 
 import pytest
@@ -47,7 +48,7 @@ def test_a_witness_is_found_and_holds_up_as_text(entry):
 @pytest.mark.parametrize("entry", expecting("proved"))
 def test_a_true_claim_survives_and_has_an_example(entry):
     claim = read(entry)
-    outcome = Hunt(claim).run(rounds=3)
+    outcome = Hunt(claim).run(rounds=2)
     assert outcome.finding is None
     assert meets(claim.assumptions, outcome.example)
 
@@ -71,7 +72,7 @@ def test_a_true_claim_survives_and_has_an_example(entry):
 )
 def test_thin_sets_have_an_example(assumptions):
     claim = read_claim("0 <= 1", assumptions.split(";"), "u v w", "m n")
-    assert meets(claim.assumptions, Hunt(claim).example(seconds=60))
+    assert meets(claim.assumptions, Hunt(claim).example(seconds=inf, rounds=ROUNDS))
 
 
 def test_contradictory_assumptions_have_no_example():

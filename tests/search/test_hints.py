@@ -1,3 +1,5 @@
+from math import inf
+
 import pytest
 
 from proofs_checks.kernel.definedness import defined_and_true
@@ -9,13 +11,13 @@ from proofs_checks.search.smt import certify
 
 
 def proves(claim, seconds):
-    step = prove(defined_and_true(claim.formula), seconds=min(seconds, 5))
+    step = prove(defined_and_true(claim.formula), seconds=inf, trust_z3=False, steps=150)
     return step is not None and certify(defined_and_true(claim.formula), step) is not None
 
 
 def hinted(statement, assume, prover):
     claim = read_claim(statement, assume, vectors="v w", integers="T")
-    return hint(claim, Hunt(claim).run(rounds=50).finding, prover, seconds=120)
+    return hint(claim, Hunt(claim).run(rounds=50).finding, prover, seconds=inf)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """Each method of the search on a claim that needs it, and on a false neighbour that it must not prove."""
 
+from math import inf
+
 import pytest
 
 from proofs_checks.kernel.definedness import defined_and_true
@@ -11,7 +13,8 @@ from proofs_checks.search.counterexample import Hunt
 from proofs_checks.search.prover import prove
 from proofs_checks.search.smt import certify
 
-AMPLE_SECONDS = 120
+# Budgets count steps, so that no test depends on the clock.
+AMPLE, BRIEF = dict(seconds=inf, steps=20_000), dict(seconds=inf, steps=25)
 
 # The method, a true claim, its assumptions, and the replacement that makes it false.
 CASES = [
@@ -65,7 +68,7 @@ def read(statement, assumptions):
 @cases
 def test_a_true_claim_is_proved_without_trust(statement, assumptions, true, false):
     formula = defined_and_true(read(statement, assumptions).formula)
-    step = prove(formula, seconds=AMPLE_SECONDS, trust_z3=False)
+    step = prove(formula, trust_z3=False, **AMPLE)
     assert step is not None
     assert derive(formula, step).trusts == ()
 
@@ -74,12 +77,12 @@ def test_a_true_claim_is_proved_without_trust(statement, assumptions, true, fals
 def test_its_false_neighbour_is_not_proved(statement, assumptions, true, false):
     assert true in statement
     neighbour = read(statement.replace(true, false), assumptions)
-    assert Hunt(neighbour).run(rounds=200).finding.status == "refuted"
-    assert prove(defined_and_true(neighbour.formula), seconds=0.3) is None
+    assert Hunt(neighbour).run(rounds=200, polish=False).finding.status == "refuted"
+    assert prove(defined_and_true(neighbour.formula), trust_z3=False, **BRIEF) is None
 
 
 @pytest.mark.parametrize("assumptions", ["x > 1; p > 1; x**p < 1", "x >= 0; exp(x) < 1 + x + x**2/2"])
 def test_assumptions_that_nothing_meets_give_a_contradiction(assumptions):
     formula = defined_and_true(Claim((FALSE,), read("x > 0", assumptions).assumptions).formula)
-    step = prove(formula, seconds=AMPLE_SECONDS, trust_z3=False)
+    step = prove(formula, trust_z3=False, **AMPLE)
     assert certify(formula, step).trusts == ()

@@ -8,7 +8,7 @@ from proofs_checks.kernel.calculus import derivative
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.parser import parse, read_claim
 from proofs_checks.language.terms import ONE, substitute, variable
-from proofs_checks.search.forms.derivatives import slope, zeros
+from proofs_checks.search.forms.derivatives import derivative_of, zeros
 from proofs_checks.search.forms.potentials import Index
 from proofs_checks.search.forms.samples import allows, samples_of
 from proofs_checks.search.linear.relevance import helpful, needs_lemmas
@@ -53,7 +53,7 @@ def test_nudged_samples_pick_the_lemma_that_is_needed():
 @pytest.mark.parametrize("text", ["x**p*log(a + x)", "exp(a*x**2)/(1 + x)", "x**x", "sin(a*x)*cos(x)"])
 def test_slopes_agree_with_the_kernel(text):
     expected = POSITIVE.form(derivative(parse(text), X))
-    assert POSITIVE.is_zero(slope(POSITIVE, POSITIVE.form(parse(text)), ATOM) - expected)
+    assert POSITIVE.is_zero(derivative_of(POSITIVE, POSITIVE.form(parse(text)), ATOM) - expected)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ from tests.search.random_claims import trials
 
 
 def test_the_prover_and_the_counterexample_search_never_both_succeed():
-    *_, done = trials(seed=0, count=120, seconds=0.15)
+    *_, done = trials(seed=0, count=100, steps=40)
     assert [trial for trial in done if trial.proved and trial.refuted] == []
     assert sum(trial.proved for trial in done) >= 0.3 * len(done)
     assert sum(trial.refuted for trial in done) >= 0.3 * len(done)

@@ -101,11 +101,12 @@ class Hunt:
                 break
         return Outcome(self._finding, len(self._survivors), self._example)
 
-    def example(self, seconds: float = 1.0) -> Point | None:
+    def example(self, seconds: float = 1.0, rounds: float = inf) -> Point | None:
         """A point that the kernel confirms to meet the assumptions."""
-        deadline = monotonic() + seconds
-        while self._example is None and next(self._steps, False) is None and monotonic() < deadline:
-            pass
+        deadline, last = monotonic() + seconds, self._rounds + rounds
+        for _ in self._steps if self._example is None else ():
+            if self._example is not None or monotonic() > deadline or self._rounds >= last:
+                break
         return self._example
 
     def _search(self) -> Iterator[None]:

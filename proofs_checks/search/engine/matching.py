@@ -21,11 +21,9 @@ from proofs_checks.language.terms import (
     substitute,
     subterms,
 )
-from proofs_checks.search.engine.paths import Path, Search, Stuck
-from proofs_checks.search.forms.shapes import (
-    comparisons,
-    term_of,
-)
+from proofs_checks.search.engine.paths import Path, Stuck
+from proofs_checks.search.engine.state import Search, Task
+from proofs_checks.search.forms.shapes import comparisons, term_of
 
 MOST_INSTANCES = 6
 
@@ -37,7 +35,7 @@ def ground(goal: Goal) -> list[Term]:
 
 def with_instances(at_hand: Goal, path: Path, search: Search) -> Path:
     for hypothesis in [h for h in path.algebra.hypotheses if h.op in QUANTIFIED]:
-        for values in matches(at_hand, hypothesis):
+        for values in matches(at_hand, hypothesis, search.sliders):
             path = path.maybe(partial(_use, hypothesis, values, search))
     return path
 
@@ -47,23 +45,22 @@ def _use(hypothesis: Term, values: tuple[Term, ...], search: Search, path: Path)
     conditions = [part for premise in premises for part in conjuncts(premise)]
     ranges = all_of(*filter(is_range, conditions))
     # Most instances fail on the range of an index, and stay so until more is known about integers.
-    failure = ("range", ranges, *filter(is_range, path.algebra.hypotheses))
+    in_range = Task("range", (ranges, *filter(is_range, path.algebra.hypotheses)))
     is_known = all(part in path.algebra.hypotheses for part in conjuncts(conclusion))
-    if is_known or failure in search.memo or search.is_under_way(("use", hypothesis)):
+    if is_known or search.is_under_way(Task("use", hypothesis)):
         raise Stuck
-    search.memo[failure] = None
-    search.bare(path.goal.instead(ranges))
-    del search.memo[failure]
+    with search.unless_failed(in_range):
+        search.as_given(path.goal.instead(ranges))
     is_plain = not any(part.op in QUANTIFIED for part in conditions)
-    with search.under_way(("use", hypothesis)), search.under_way("signs"):
-        return path.by("use", hypothesis, *values, side=search.bare if is_plain else search.quick)
+    with search.under_way(Task("use", hypothesis)), search.under_way(Task("signs")):
+        return path.by("use", hypothesis, *values, side=search.as_given if is_plain else search.quick)
 
 
 def is_range(formula: Term) -> bool:
     return formula.op in RELATIONS and formula.args[0].sort == formula.args[1].sort == Sort.INTEGER
 
 
-def matches(goal: Goal, formula: Term) -> list[tuple[Term, ...]]:
+def matches(goal: Goal, formula: Term, sliders: frozenset[Term] = frozenset()) -> list[tuple[Term, ...]]:
     """Values for the leading variables that make the formula speak of the symbols at hand, best first."""
     bound, body = leading_variables(formula)
     if not bound:
@@ -75,7 +72,7 @@ def matches(goal: Goal, formula: Term) -> list[tuple[Term, ...]]:
     options = [[x] * (x in namesakes) + _candidates(goal, x, patterns, present, set(bound)) for x in bound]
     if not patterns:  # A fact about numbers alone may be wanted at the point along which a tactic slides.
         variables = (v for h in reversed(comparisons(goal.algebra)) for v in free_variables(h))
-        options[0] += [v for v in variables if v.name.endswith("'") and v.sort == bound[0].sort][:1]
+        options[0] += [v for v in variables if v in sliders and v.sort == bound[0].sort][:1]
     known, in_goal = set(map(form, present)), set(map(form, _symbol_uses(goal.formula)))
     ranks: dict[tuple[Term, ...], tuple[bool, int, int]] = {}
     for values in islice(product(*map(dict.fromkeys, options)), 200):

@@ -1,11 +1,9 @@
-"""Building proofs: tactics walk a path of forward steps and close it."""
+"""Building a proof forwards: a `Path` applies kernel rules one by one, and `close` proves what is left."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from time import process_time
 
 from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.kernel.facts import Step, apply_rule
@@ -21,64 +19,6 @@ class Stuck(Exception):
     """This way does not lead to a proof."""
 
 
-class OutOfTime(Exception):
-    """Ends a whole attempt."""
-
-
-@dataclass(frozen=True)
-class Search:
-    """A solver with an effort. At depth 0 it only combines facts; each level allows one more tactic."""
-
-    strategy: Callable[[Goal, Search], Step]
-    depth: int
-    deadline: float
-    memo: dict[object, object]
-    may_trust_solver: bool = False
-
-    def __call__(self, goal: Goal) -> Step:
-        self.tick()
-        return self.strategy(goal, self)
-
-    def tick(self) -> None:
-        if process_time() > self.deadline:
-            raise OutOfTime
-
-    @contextmanager
-    def under_way(self, task: object) -> Iterator[None]:
-        """Marks a task while it runs, so that its own subgoals do not start it again."""
-        is_outermost = not self.is_under_way(task)
-        self.memo["under way", task] = None
-        try:
-            yield
-        finally:
-            if is_outermost:
-                del self.memo["under way", task]
-
-    def is_under_way(self, task: object) -> bool:
-        return ("under way", task) in self.memo
-
-    def at(self, depth: int) -> Search:
-        return Search(self.strategy, min(depth, self.depth), self.deadline, self.memo, self.may_trust_solver)
-
-    @property
-    def lower(self) -> Search:
-        return self.at(max(self.depth - 1, 0))
-
-    @property
-    def quick(self) -> Search:
-        return self.at(0)
-
-    @property
-    def bare(self) -> Search:
-        """Uses the hypotheses as they stand, and adds none."""
-        return self.at(-1)
-
-
-def identity(goal: Goal) -> tuple[object, ...]:
-    """What a memo knows a goal by."""
-    return tuple(goal.algebra.hypotheses), tuple(goal.algebra.rewrites), goal.formula
-
-
 def evidently(goal: Goal) -> Step:
     if goal.algebra.evident(goal.formula):
         return NORMALISE
@@ -89,7 +29,13 @@ def by_rule(goal: Goal, rule: str, args: Sequence[Term], solve: Solver) -> Step:
     return Step(rule, tuple(args), tuple(map(solve, apply_rule(goal, rule, *args))))
 
 
+def using_only(algebra: Algebra, solve: Solver) -> Solver:
+    """Solve from the algebra's hypotheses, which are among the goal's; the others would only distract."""
+    return lambda goal: solve(Goal(algebra, goal.formula))
+
+
 def first(attempts: Iterable[Callable[[], Step]]) -> Step:
+    """The proof from the first attempt that does not get stuck."""
     for attempt in attempts:
         try:
             return attempt()
@@ -110,6 +56,7 @@ class Path:
         return self.goal.algebra
 
     def by(self, rule: str, *args: Term, side: Solver = evidently) -> Path:
+        """Apply a rule. `side` proves its premises, and its last goal is the one that is left."""
         *sides, last = apply_rule(self.goal, rule, *args)
         return Path(last, (*self.steps, Step(rule, args, tuple(map(side, sides)))))
 
@@ -124,6 +71,7 @@ class Path:
         return self if self.algebra.evident(formula) else self.have(formula, solve)
 
     def maybe(self, move: Callable[[Path], Path]) -> Path:
+        """The path after the move, or as it is if the move gets stuck."""
         try:
             return move(self)
         except (Stuck, ClaimError):

@@ -6,7 +6,6 @@ from operator import methodcaller
 
 from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.kernel.forms import Atom, Form, cleared, factored
-from proofs_checks.kernel.rules import Goal
 from proofs_checks.kernel.signs import ZERO_SIGN, Signs
 from proofs_checks.language.terms import (
     RELATIONS,
@@ -17,7 +16,8 @@ from proofs_checks.language.terms import (
     equal,
 )
 from proofs_checks.search.engine.matching import ground, with_instances
-from proofs_checks.search.engine.paths import Path, Search, Stuck
+from proofs_checks.search.engine.paths import Path, Stuck
+from proofs_checks.search.engine.state import Search
 from proofs_checks.search.forms.samples import samples_of
 from proofs_checks.search.forms.shapes import (
     SYMBOLS,
@@ -26,6 +26,7 @@ from proofs_checks.search.forms.shapes import (
     coefficients,
     comparisons,
     is_vector,
+    problem_forms,
     solved_for,
     term_of,
     visible,
@@ -33,6 +34,7 @@ from proofs_checks.search.forms.shapes import (
 
 
 def prepared(path: Path, search: Search) -> Path:
+    """Add what follows at once from the hypotheses, until nothing new comes."""
     at_hand = path.goal
     for round_ in range(6):
         before = path
@@ -44,15 +46,6 @@ def prepared(path: Path, search: Search) -> Path:
         if path is before:
             break
     return path
-
-
-def goal_forms(goal: Goal) -> list[Form]:
-    relations = (t for t in visible(goal.formula) if t.op in RELATIONS)
-    return [goal.algebra.difference(relation) for relation in relations]
-
-
-def problem_forms(goal: Goal) -> list[Form]:
-    return [*goal_forms(goal), *map(goal.algebra.difference, comparisons(goal.algebra))]
 
 
 def _rewrites(path: Path, search: Search) -> Path:
@@ -99,12 +92,12 @@ def _eliminate_vector(path: Path, zero: Form, relation: Term | None, search: Sea
         if relation is not None:
             hole = Term("variable", (), "hole", Sort.VECTOR)
             path = path.by("congruence", relation, hole, apply("norm", hole - relation.args[1]))
-        return path.by("same_vector", *equation.args, side=search.bare).by("rewrite", equation)
+        return path.by("same_vector", *equation.args, side=search.as_given).by("rewrite", equation)
     raise Stuck
 
 
 def _rewrite(path: Path, equation: Term, search: Search) -> Path:
-    path = path.have(equation, search.bare)
+    path = path.have(equation, search.as_given)
     x = equation.args[0]
     if x.op == "variable":  # A rewrite does not reach under a binder.
         for binder in list(visible(*ground(path.goal))):
@@ -122,8 +115,8 @@ def _integer_gaps(path: Path, search: Search) -> Path:
     return path
 
 
-def doubts(algebra: Algebra, atoms: list[Atom]) -> Iterator[Form]:
-    """The forms whose signs would unfold the atoms."""
+def deciding_forms(algebra: Algebra, atoms: list[Atom]) -> Iterator[Form]:
+    """The forms whose signs would let the normal form simplify the atoms, as x >= 0 does for abs(x)."""
     for atom in atoms:
         match atom.op, atom.args:
             case "min" | "max", (a, b):
@@ -136,22 +129,22 @@ def doubts(algebra: Algebra, atoms: list[Atom]) -> Iterator[Form]:
                 factors = [f**1 for f, e in factored(base)[1] if isinstance(e, int)]
                 yield from (f for f in factors if len(algebra.sign(f)) > 1)
             case "name", (value,):
-                yield from (f for f in _divisors(value) if len(algebra.sign(f) - {0}) > 1)
+                yield from (f for f in divisors_in(value) if len(algebra.sign(f) - {0}) > 1)
 
 
-def _divisors(*forms: Form) -> list[Form]:
+def divisors_in(*forms: Form) -> list[Form]:
     return [a**1 for form in forms for m in form.terms for a, e in m if isinstance(e, int) and e < 0]
 
 
 def _signs(path: Path, search: Search) -> Path:
     forms = problem_forms(path.goal)
-    for form in dict.fromkeys([*doubts(path.algebra, all_atoms(*forms)), *_divisors(*forms)]):
+    for form in dict.fromkeys([*deciding_forms(path.algebra, all_atoms(*forms)), *divisors_in(*forms)]):
         if len(path.algebra.sign(form)) > 1:
-            path = settle_sign(path, form, search.bare)
+            path = _settle_sign(path, form, search.as_given)
     return path
 
 
-def settle_sign(path: Path, form: Form, search: Search) -> Path:
+def _settle_sign(path: Path, form: Form, search: Search) -> Path:
     """Learn what the samples suggest about the sign, as far as the search can prove it."""
     known, seen = path.algebra.sign(form), samples_of(path.algebra).signs(form)
     for relation in _sign_claims(term_of(form), known, seen):

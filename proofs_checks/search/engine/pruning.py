@@ -9,7 +9,7 @@ from proofs_checks.language.errors import ClaimError
 FORWARD = {"have", "use", "rewrite", *AXIOMS}
 
 
-def tidied(goal: Goal, step: Step, deadline: float) -> Step:
+def pruned(goal: Goal, step: Step, deadline: float) -> Step:
     chain = []
     while step.rule in FORWARD:
         chain.append(step)
@@ -17,19 +17,19 @@ def tidied(goal: Goal, step: Step, deadline: float) -> Step:
     goals = [goal]
     for link in chain:
         goals.append(apply_rule(goals[-1], link.rule, *link.args)[-1])
-    step = _with_tidy_children(goals[-1], step, step.children, deadline)
+    step = _with_pruned_children(goals[-1], step, step.children, deadline)
     # From the last link backwards, so that dropping a link frees those that only it needed.
     for at, link in reversed(list(zip(goals, chain, strict=False))):
         if process_time() > deadline or not _proves(at, step):
-            sides = _with_tidy_children(at, link, link.children[:-1], deadline).children
+            sides = _with_pruned_children(at, link, link.children[:-1], deadline).children
             step = Step(link.rule, link.args, (*sides, step))
     return step
 
 
-def _with_tidy_children(goal: Goal, step: Step, children: tuple[Step, ...], deadline: float) -> Step:
+def _with_pruned_children(goal: Goal, step: Step, children: tuple[Step, ...], deadline: float) -> Step:
     if process_time() < deadline and children:
         goals = apply_rule(goal, step.rule, *step.args)
-        children = tuple(tidied(at, child, deadline) for at, child in zip(goals, children, strict=False))
+        children = tuple(pruned(at, child, deadline) for at, child in zip(goals, children, strict=False))
     return Step(step.rule, step.args, children)
 
 

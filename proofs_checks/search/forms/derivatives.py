@@ -18,7 +18,7 @@ from proofs_checks.kernel.forms import (
     total,
 )
 from proofs_checks.language.terms import Term, apply, unequal
-from proofs_checks.search.engine.moves import UNKNOWNS, alone, parts, unknowns
+from proofs_checks.search.forms.parts import UNKNOWNS, form_of, parts, unknowns
 from proofs_checks.search.forms.shapes import all_atoms, atom_term, linear_parts, term_of
 
 SMOOTH = ("name", "log", "sin", "cos", "root", "**")
@@ -40,7 +40,7 @@ def by_dependence(form: Form, x: Atom) -> dict[Form, Form]:
     for monomial, c in form.terms.items():
         moving = tuple(pair for pair in monomial if mentions(pair[0] ** pair[1], x))
         fixed = Form({tuple(pair for pair in monomial if pair not in moving): c})
-        groups[alone(moving)] = groups.get(alone(moving), ZERO_FORM) + fixed
+        groups[form_of(moving)] = groups.get(form_of(moving), ZERO_FORM) + fixed
     return groups
 
 
@@ -51,10 +51,10 @@ def inverse(form: Form) -> Form:
 
 def gathered(flat: Form) -> Form:
     """With each polynomial coefficient factored, so that it merges with the powers and cancels a divisor."""
-    return total(canonical(c) * alone(hard) for hard, c in parts(flat).items())
+    return total(canonical(c) * form_of(hard) for hard, c in parts(flat).items())
 
 
-def slope(algebra: Algebra, form: Form, x: Atom) -> Form:
+def derivative_of(algebra: Algebra, form: Form, x: Atom) -> Form:
     return total(
         Form({tuple(other for other in monomial if other is not pair): c}) * _of_power(algebra, *pair, x)
         for monomial, c in form.terms.items()
@@ -66,7 +66,7 @@ def slope(algebra: Algebra, form: Form, x: Atom) -> Form:
 def _of_power(algebra: Algebra, atom: Atom, e: Exponent, x: Atom) -> Form:
     result = as_form(e) * atom ** add_exponents(e, -1) * _of_atom(algebra, atom, x)
     if isinstance(e, Form) and mentions(e, x):
-        result += atom**e * slope(algebra, e, x) * algebra.form(apply("log", atom_term(atom)))
+        result += atom**e * derivative_of(algebra, e, x) * algebra.form(apply("log", atom_term(atom)))
     return result
 
 
@@ -83,7 +83,7 @@ def _of_atom(algebra: Algebra, atom: Atom, x: Atom) -> Form:
             outer = atom**1 * inverse(u) * (inverse(atom.args[1]) if atom.op == "root" else atom.args[1])
         case _:
             outer = ONE_FORM
-    return outer * slope(algebra, u, x)
+    return outer * derivative_of(algebra, u, x)
 
 
 def zeros(algebra: Algebra, form: Form, x: Atom, reach: int = 3) -> Iterator[Term]:
@@ -105,7 +105,7 @@ def _undone(algebra: Algebra, flat: Form, x: Atom) -> Form | None:
         return algebra.form(apply("exp", term_of(flat * inverse(groups[logs[0]]))) - 1)
     sides = [c * key for key, c in groups.items()]
     if len(sides) != 2:
-        sides = [c * alone(hard) for hard, c in parts(flat).items()]
+        sides = [c * form_of(hard) for hard, c in parts(flat).items()]
     if len(sides) != 2:
         return None
     c, monomial = factored(-canonical(sides[0]) * inverse(sides[1]))

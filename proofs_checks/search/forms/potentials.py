@@ -19,8 +19,8 @@ from proofs_checks.kernel.forms import (
     total,
 )
 from proofs_checks.language.terms import Term, apply
-from proofs_checks.search.engine.moves import alone
-from proofs_checks.search.forms.derivatives import inverse, mentions, slope
+from proofs_checks.search.forms.derivatives import derivative_of, inverse, mentions
+from proofs_checks.search.forms.parts import form_of
 from proofs_checks.search.forms.shapes import atom_term, coefficients, linear_parts, term_of
 
 HIGHEST_DEGREE, MOST_TERMS = 12, 6
@@ -59,7 +59,9 @@ class Index:
         """Of polynomials times geometric terms."""
         groups: dict[Form, Form] = {}
         for monomial, c in g.terms.items():
-            rates = ((atom, slope(self.algebra, e, self.n)) for atom, e in monomial if isinstance(e, Form))
+            rates = (
+                (atom, derivative_of(self.algebra, e, self.n)) for atom, e in monomial if isinstance(e, Form)
+            )
             geometric = product(atom ** as_exponent(rate * self.n**1) for atom, rate in rates)
             groups[geometric] = groups.get(geometric, ZERO_FORM) + Form({monomial: c}) * inverse(geometric)
         result = ZERO_FORM
@@ -107,13 +109,13 @@ class Index:
             terms = [Form({monomial: c}) for monomial, c in g.terms.items()]
             if (guess := self._integrated(max(terms, key=lambda term: self._logs(term) != ONE_FORM))) is None:
                 return None
-            rest = g - slope(self.algebra, guess, self.n)
+            rest = g - derivative_of(self.algebra, guess, self.n)
             result, g = result + guess, total(canonical(Form({m: c})) for m, c in rest.terms.items())
         return None
 
     def _logs(self, term: Form) -> Form:
         (monomial,) = term.terms
-        return alone(tuple((a, e) for a, e in monomial if a.op == "log" and mentions(a**1, self.n)))
+        return form_of(tuple((a, e) for a, e in monomial if a.op == "log" and mentions(a**1, self.n)))
 
     def _integrated(self, term: Form) -> Form | None:
         """By parts for a power times logarithms; or as a power, or the logarithm, of a logarithm."""
@@ -124,7 +126,7 @@ class Index:
             for aside, factor in ((logs, line), (ONE_FORM, line * log), (ONE_FORM, line * log * log_log)):
                 part = term * inverse(aside)
                 guess = canonical(part * factor)
-                scale = canonical(part * inverse(slope(self.algebra, guess, self.n)))
+                scale = canonical(part * inverse(derivative_of(self.algebra, guess, self.n)))
                 if scale.terms and not mentions(scale, self.n):
                     return canonical(guess * scale * aside)
         return None
@@ -137,7 +139,7 @@ class Index:
         yield self.algebra.form(term_of(canonical(g), leading))
         slow = [(a, e) for a, e in monomial if mentions(a**1, n)]
         wide = self.algebra.assuming(self.last > self.first)
-        for factor in dict.fromkeys([alone(tuple(slow)), *(atom**e for atom, e in slow)]):
+        for factor in dict.fromkeys([form_of(tuple(slow)), *(atom**e for atom, e in slow)]):
             a, b = (term_of(factor, {n: end}) for end in (self.first, self.last))
             rise = term_of(canonical(wide.form((b - a) / (self.last - self.first))))
             for line in (a, b, a + rise * (atom_term(n) - self.first)):

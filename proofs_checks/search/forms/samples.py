@@ -15,8 +15,9 @@ from scipy.special import gamma
 
 from proofs_checks.kernel.algebra import Algebra, components
 from proofs_checks.kernel.forms import Atom, Exponent, Form, Monomial
+from proofs_checks.kernel.rules import Goal
 from proofs_checks.kernel.signs import ALLOWED, Signs
-from proofs_checks.language.terms import Sort, Term
+from proofs_checks.language.terms import FALSE, Sort, Term
 from proofs_checks.search.forms.shapes import (
     SYMBOLS,
     all_atoms,
@@ -167,6 +168,10 @@ def allows(algebra: Algebra, relation: Term) -> bool:
     forms = [difference, *(arg for atom in all_atoms(difference) for arg in atom.args)]
     has_powers = any(isinstance(e, Form) for form in forms for monomial in form.terms for _, e in monomial)
     return has_powers or bool((samples.value(difference) == 0).mean() < 0.02)
+
+
+def may_hold(goal: Goal) -> bool:
+    return not samples_of(goal.algebra).exist if goal.formula is FALSE else allows(goal.algebra, goal.formula)
 
 
 @lru_cache(500)

@@ -21,8 +21,9 @@ from proofs_checks.kernel.forms import (
     split_exponent,
     total,
 )
+from proofs_checks.kernel.rules import Goal
 from proofs_checks.kernel.signs import EULER, NEGATIVE, PI_ATOM, POSITIVE
-from proofs_checks.language.terms import ONE, PI, RELATIONS, ZERO, Sort, Term, apply, number
+from proofs_checks.language.terms import FALSE, ONE, PI, RELATIONS, ZERO, Sort, Term, apply, number
 
 SYMBOLS = ("variable", "call", "random", "mean", "sum")
 BINDERS = ("sum", "forall", "mean", "integrable", "surely")
@@ -120,6 +121,21 @@ def _within(atom: Atom) -> list[Atom]:
 
 def is_closed(form: Form) -> bool:
     return not any(atom.op in SYMBOLS for atom in all_atoms(form))
+
+
+def is_comparison(formula: Term) -> bool:
+    return formula is FALSE or (formula.op in RELATIONS and formula.args[0].is_scalar)
+
+
+def goal_forms(goal: Goal) -> list[Form]:
+    """The left side less the right, for each relation in the goal."""
+    relations = (t for t in visible(goal.formula) if t.op in RELATIONS)
+    return [goal.algebra.difference(relation) for relation in relations]
+
+
+def problem_forms(goal: Goal) -> list[Form]:
+    """The same for the goal and its hypotheses."""
+    return [*goal_forms(goal), *map(goal.algebra.difference, comparisons(goal.algebra))]
 
 
 def comparisons(algebra: Algebra) -> list[Term]:

@@ -13,19 +13,21 @@ from proofs_checks.kernel.forms import Atom, Form, as_form, cleared, constant
 from proofs_checks.kernel.rules import AXIOMS, Goal
 from proofs_checks.kernel.signs import EULER, POSITIVE
 from proofs_checks.language.errors import ClaimError
-from proofs_checks.language.terms import ONE, PI, RELATIONS, Sort, Term, apply, conjuncts, fresh, number
+from proofs_checks.language.terms import ONE, PI, RELATIONS, Sort, Term, apply, conjuncts, number
 from proofs_checks.search.engine.matching import ground
-from proofs_checks.search.engine.moves import SLIDER, alone, parts, power_parts
-from proofs_checks.search.engine.paths import Path, Search, Solver, by_rule, evidently
-from proofs_checks.search.engine.preparation import goal_forms, problem_forms
+from proofs_checks.search.engine.paths import Path, Solver, by_rule, evidently
+from proofs_checks.search.engine.state import Search, new_slider
+from proofs_checks.search.forms.parts import form_of, parts, power_parts
 from proofs_checks.search.forms.samples import allows, samples_of
 from proofs_checks.search.forms.shapes import (
     all_atoms,
     atom_term,
     comparisons,
     flattened,
+    goal_forms,
     is_closed,
     is_vector,
+    problem_forms,
     term_of,
     visible,
 )
@@ -106,7 +108,7 @@ def constants(goal: Goal, lemmas: list[Lemma]) -> list[Lemma]:
     for form in (f for f in forms if any(isinstance(e, Form) for m in f.terms for _, e in m)):
         for monomial in flattened(goal.algebra, form)[0].terms:
             if roots := tuple((a, e) for a, e in monomial if isinstance(e, Form) and is_closed(a**e)):
-                closed.append(alone(roots))
+                closed.append(form_of(roots))
     relations = (relation for term in map(term_of, dict.fromkeys(closed)) for relation in _enclosing(term))
     return [
         Lemma(relation, partial(_by_axiom, "enclosure", (relation,), evidently)) for relation in relations
@@ -191,7 +193,7 @@ def _tangents(goal: Goal, search: Search) -> Iterator[Lemma]:
     """Bernoulli's inequality for each product of powers whose exponents are multiples of one another."""
     algebra = goal.algebra
     fractions = dict.fromkeys(
-        alone(powers) for form in problem_forms(goal) for powers in power_parts(flattened(algebra, form)[0])
+        form_of(powers) for form in problem_forms(goal) for powers in power_parts(flattened(algebra, form)[0])
     )
     ratios = [algebra.form(term_of(a) / term_of(b)) for a, b in permutations(list(fractions)[:5], 2)]
     for ratio in dict.fromkeys([*fractions, *ratios]):
@@ -228,10 +230,10 @@ def _roots(goal: Goal, powers: list[tuple[Atom, Form]]) -> Iterator[tuple[Term, 
 def _cosines(goal: Goal, search: Search) -> Iterator[Lemma]:
     """The cosine falls from 0 to pi."""
     angles = [term_of(atom.args[0]) for atom in all_atoms(*problem_forms(goal)) if atom.op == "cos"]
-    z = fresh(SLIDER, goal.formula, *goal.algebra.hypotheses)
+    z = new_slider(goal)
     for a, b in permutations(angles[:4], 2):
         if all(allows(goal.algebra, condition) for condition in (a >= 0, a <= b, b <= PI)):
-            yield from from_axiom(goal, search, "monotone", a <= b, z, -apply("cos", z))
+            yield from from_axiom(goal, search.sliding(z), "monotone", a <= b, z, -apply("cos", z))
 
 
 def _logs(goal: Goal, search: Search) -> Iterator[Lemma]:
@@ -242,7 +244,7 @@ def _logs(goal: Goal, search: Search) -> Iterator[Lemma]:
     for form in problem_forms(goal):
         for hard, c in parts(flattened(algebra, form)[0]).items():
             if len(hard) == 1 and hard[0][0] in logs and not is_closed(c) and len(c.terms) == 1:
-                ratio = term_of(hard[0][0].args[0]) / term_of(alone(*c.terms))
+                ratio = term_of(hard[0][0].args[0]) / term_of(form_of(*c.terms))
                 for k in (1, 2):
                     yield from from_axiom(goal, search, "log_tangent", ratio / k)
     for a, b in permutations([*bases, ONE] if bases else [], 2):

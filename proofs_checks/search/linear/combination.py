@@ -14,9 +14,10 @@ from proofs_checks.kernel.rules import Goal
 from proofs_checks.kernel.signs import NEGATIVE, POSITIVE, ZERO_SIGN
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.terms import FALSE, ONE, ZERO, Sort, Term, negate
-from proofs_checks.search.engine.moves import alone
-from proofs_checks.search.engine.paths import NORMALISE, Path, Search, Stuck, by_rule, evidently, first
+from proofs_checks.search.engine.paths import NORMALISE, Path, Stuck, by_rule, evidently, first
+from proofs_checks.search.engine.state import Search
 from proofs_checks.search.forms.derivatives import inverse
+from proofs_checks.search.forms.parts import form_of
 from proofs_checks.search.forms.shapes import (
     added,
     all_atoms,
@@ -192,7 +193,7 @@ def _binomials(space: Space, aim: Row, is_eager: bool) -> Iterator[Row]:
         low = space.encode(space.decode(middle) * inverse(ratio))
         if len(ratio.terms) == 1 and (is_eager or set(low) <= set(good)):
             v = inverse(
-                alone(tuple(pair for pair in next(iter(ratio.terms)) if split_exponent(pair[1])[0] < 0))
+                form_of(tuple(pair for pair in next(iter(ratio.terms)) if split_exponent(pair[1])[0] < 0))
             )
             weight = aim.polynomial[middle] / aim.polynomial[high] / 2
             for r in dict.fromkeys([weight, weight / abs(weight)]):

@@ -9,8 +9,12 @@ from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Form, constant, split_exponent, total
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.terms import Term, apply, negate
-from proofs_checks.search.engine.moves import Inequality, Move, Moves, bounds, difficulty, parts, within
-from proofs_checks.search.engine.paths import Path, Search, Stuck, first
+from proofs_checks.search.engine.inequality import Inequality
+from proofs_checks.search.engine.paths import Path, Stuck, first, using_only
+from proofs_checks.search.engine.state import Move, Moves, Search
+from proofs_checks.search.forms.bounds import bounds
+from proofs_checks.search.forms.difficulty import difficulty
+from proofs_checks.search.forms.parts import parts
 from proofs_checks.search.forms.shapes import (
     added,
     all_atoms,
@@ -26,7 +30,7 @@ HIGHEST_DEGREE = 14
 Range = tuple[Term | None, Term | None]
 
 
-def expand_at_bounds(problem: Inequality) -> Moves:
+def expand_at_bounds(problem: Inequality, search: Search) -> Moves:
     """Write f in powers of the distances from an atom to its bounds, and prove each coefficient."""
     algebra, f, options = problem.algebra, problem.f, []
     for atom in f.atoms:
@@ -96,18 +100,20 @@ def _by_coefficients(problem: Inequality, x: Term, ends: Range, found: list[Form
         """The combination may need the range to be wide and x to be inside it; otherwise x is at an end."""
         if not strict:
             raise Stuck
-        at_edge = Path(problem.goal.given(negate(strict[0]), *(d >= 0 for d in distances[0] + distances[1])))
+        at_edge = Path(problem.given(negate(strict[0]), *(d >= 0 for d in distances[0] + distances[1])))
         if width and strict[0].args[0] is width[0]:
-            at_edge = at_edge.have(distances[0][0] <= 0, search.bare)
+            at_edge = at_edge.have(distances[0][0] <= 0, search.as_given)
         return Step("cases", (strict[0],), (close(strict[1:], goal.given(strict[0])), at_edge.close(search)))
 
     def close(strict: list[Term], goal: Goal) -> Step:
         return first([partial(combined, goal), partial(inside, strict, goal)])
 
-    path = problem.given(claims, search)
+    path = problem.with_proved(claims, search)
     for w in width:
         if not path.algebra.evident(w > 0) and 0 not in problem.samples.signs(problem.algebra.form(w)):
-            path = path.maybe(partial(Path.have, formula=w > 0, solve=within(problem.algebra, search.quick)))
+            path = path.maybe(
+                partial(Path.have, formula=w > 0, solve=using_only(problem.algebra, search.quick))
+            )
     strict = [d > 0 for d in width + (distances[0] + distances[1]) * problem.is_strict]
     return path.close(partial(close, [claim for claim in strict if not path.algebra.evident(claim)]))
 
@@ -116,7 +122,7 @@ def _sign_claim(problem: Inequality, form: Form, term: Term) -> Term:
     return term > 0 if problem.is_strict and 0 not in problem.samples.signs(form) else term >= 0
 
 
-def complete_square(problem: Inequality) -> Moves:
+def complete_square(problem: Inequality, search: Search) -> Moves:
     """Take a square, or the square of a vector's norm, out of f so that an atom disappears."""
     algebra, samples = problem.algebra, problem.samples
     for lead, square in _squares(problem.f):
@@ -146,17 +152,21 @@ def _squares(f: Form) -> Iterator[tuple[Form, Term]]:
 
 
 def _by_square(problem: Inequality, lead: Term, square: Term, search: Search) -> Step:
-    goal = problem.goal
-    if 0 in problem.samples.signs(problem.algebra.form(lead)) and (lead > 0) not in goal.algebra.hypotheses:
-        flat = Path(goal.given(lead <= 0)).have(lead >= 0, within(goal.algebra, search))
-        curved = _by_square(Inequality(goal.given(lead > 0), problem.f), lead, square, search)
+    if (
+        0 in problem.samples.signs(problem.algebra.form(lead))
+        and (lead > 0) not in problem.algebra.hypotheses
+    ):
+        flat = Path(problem.given(lead <= 0)).have(lead >= 0, using_only(problem.algebra, search))
+        curved = _by_square(
+            Inequality(problem.algebra.assuming(lead > 0), problem.formula, problem.f), lead, square, search
+        )
         return Step("cases", (lead > 0,), (curved, flat.close(search)))
-    rest = 4 * lead * goal.formula.args[0] - square
-    path = problem.given([lead > 0, problem.like(rest)], search)
+    rest = 4 * lead * problem.formula.args[0] - square
+    path = problem.with_proved([lead > 0, problem.like(rest)], search)
     return path.contradiction(lambda denial: added([4 * (lead - 0) * denial, square, rest - 0]))
 
 
-def square_out_root(problem: Inequality) -> Moves:
+def square_out_root(problem: Inequality, search: Search) -> Moves:
     """For f = a + b*r with r a norm or a square root, compare a**2 with (b*r)**2."""
     algebra, samples, f = problem.algebra, problem.samples, problem.f
     roots = [(atom, 1) for atom in f.atoms if (d := algebra.definition(atom)) and d[0] == 2]
@@ -187,10 +197,10 @@ def by_parts(problem: Inequality, summands: list[Form], search: Search) -> Step:
     if problem.is_strict:
         i = min(range(len(summands)), key=lambda i: 0 in problem.samples.signs(summands[i]))
         claims[i] = term_of(summands[i]) > 0
-    path = problem.given(claims, search)
+    path = problem.with_proved(claims, search)
     return path.contradiction(lambda denial: added([denial, *(claim.args[0] - 0 for claim in claims)]))
 
 
 def _by_squares(problem: Inequality, large: Term, small: Term, search: Search) -> Step:
-    path = problem.given([large >= 0, problem.like(large**2, small**2)], search)
+    path = problem.with_proved([large >= 0, problem.like(large**2, small**2)], search)
     return path.contradiction(lambda denial: denial * (denial + 2 * (large - 0)) + (large**2 - small**2))

@@ -11,18 +11,11 @@ from proofs_checks.kernel.forms import Atom, Exponent, Form, as_form, as_rationa
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.kernel.signs import EULER
 from proofs_checks.language.terms import ONE, Term, apply, negate, number
-from proofs_checks.search.engine.moves import (
-    Inequality,
-    Move,
-    Moves,
-    alone,
-    difficulty,
-    hard_hypotheses,
-    is_polynomial,
-    parts,
-    power_parts,
-)
-from proofs_checks.search.engine.paths import Path, Search
+from proofs_checks.search.engine.inequality import Inequality
+from proofs_checks.search.engine.paths import Path
+from proofs_checks.search.engine.state import Move, Moves, Search
+from proofs_checks.search.forms.difficulty import difficulty
+from proofs_checks.search.forms.parts import form_of, hard_hypotheses, is_polynomial, parts, power_parts
 from proofs_checks.search.forms.shapes import (
     all_atoms,
     atom_term,
@@ -39,7 +32,7 @@ from proofs_checks.search.tactics.algebraic import by_parts
 HIGHEST_ROOT = 6
 
 
-def compare_sides(problem: Inequality) -> Moves:
+def compare_sides(problem: Inequality, search: Search) -> Moves:
     """Compare the logarithms, or whole powers, of the positive and of the negative part."""
     groups = _groups(problem.f)
     sides = [problem.samples.side(group) for group in groups]
@@ -63,23 +56,23 @@ def _by_comparing(problem: Inequality, large: Form, small: Form, degree: int, se
     a, b = term_of(large), term_of(small)
     if degree:
         powers = problem.like(a**degree, b**degree)
-        path = Path(problem.goal).know(a >= 0, search).know(b >= 0, search)
-        return path.by("take_power", powers, number(Fraction(1, degree)), side=search).close(search.bare)
+        path = Path(problem).know(a >= 0, search).know(b >= 0, search)
+        return path.by("take_power", powers, number(Fraction(1, degree)), side=search).close(search.as_given)
 
     def by_logs(goal: Goal) -> Step:
         path = Path(goal).know(b > 0, search).know(a > 0, search)
         for sides in _two_sided_hypotheses(problem):
             path = path.maybe(partial(_in_logs, sides, search))
-        return path.by("drop_log", problem.like(a, b), side=search).close(search.bare)
+        return path.by("drop_log", problem.like(a, b), side=search).close(search.as_given)
 
     if problem.algebra.evident(b > 0):
-        return by_logs(problem.goal)
-    trivial = Path(problem.goal.given(b <= 0)).know(problem.like(a), search).close(search.bare)
-    return Step("cases", (b > 0,), (by_logs(problem.goal.given(b > 0)), trivial))
+        return by_logs(problem)
+    trivial = Path(problem.given(b <= 0)).know(problem.like(a), search).close(search.as_given)
+    return Step("cases", (b > 0,), (by_logs(problem.given(b > 0)), trivial))
 
 
 def _groups(form: Form) -> list[Form]:
-    return [c * alone(powers) for powers, c in power_parts(form).items()]
+    return [c * form_of(powers) for powers, c in power_parts(form).items()]
 
 
 def _two_sided_hypotheses(problem: Inequality) -> Iterator[Term]:
@@ -92,10 +85,10 @@ def _two_sided_hypotheses(problem: Inequality) -> Iterator[Term]:
 
 
 def _in_logs(relation: Term, search: Search, path: Path) -> Path:
-    return path.by("take_log", relation, side=search.bare)
+    return path.by("take_log", relation, side=search.as_given)
 
 
-def dominate(problem: Inequality) -> Moves:
+def dominate(problem: Inequality, search: Search) -> Moves:
     """Where at each point one of two positive parts outweighs the negative one alone, split on which."""
     samples, groups = problem.samples, _groups(problem.f)
     if sorted(map(samples.side, groups)) == [-1, 1, 1]:
@@ -108,13 +101,17 @@ def dominate(problem: Inequality) -> Moves:
 def _by_dominating(problem: Inequality, a: Form, b: Form, small: Form, search: Search) -> Step:
     condition = term_of(a + small) >= 0
     steps = (
-        by_parts(Inequality(problem.goal.given(case), problem.f), [large + small, other], search)
+        by_parts(
+            Inequality(problem.algebra.assuming(case), problem.formula, problem.f),
+            [large + small, other],
+            search,
+        )
         for case, large, other in ((condition, a, b), (negate(condition), b, a))
     )
     return Step("cases", (condition,), tuple(steps))
 
 
-def take_exponentials(problem: Inequality) -> Moves:
+def take_exponentials(problem: Inequality, search: Search) -> Moves:
     """For a rational combination of logarithms, compare the products."""
     f = problem.f
     logs = {atom: coefficients(f, atom) for atom in f.atoms if atom.op == "log"}
@@ -131,19 +128,19 @@ def take_exponentials(problem: Inequality) -> Moves:
         relation = problem.like(large, multiplied(b ** literal(-w) for b, w in powers if w < 0))
         is_easier = problem.is_harder_than(problem.algebra.difference(relation))
         yield Move(
-            lambda search: Path(problem.goal).by("take_log", relation, side=search).close(search.bare),
+            lambda search: Path(problem).by("take_log", relation, side=search).close(search.as_given),
             is_easier,
         )
 
 
-def estimate(problem: Inequality) -> Moves:
+def estimate(problem: Inequality, search: Search) -> Moves:
     """Put one of its usual bounds in the place of a function, or drop a part, where the rest still holds."""
     algebra, samples, f, options = problem.algebra, problem.samples, problem.f, []
     for hard, c in parts(f).items():
-        part = c * alone(hard)
+        part = c * form_of(hard)
         losses = [part]
         for pair in hard:
-            others = c * alone(tuple(other for other in hard if other != pair))
+            others = c * form_of(tuple(other for other in hard if other != pair))
             losses += [part - others * algebra.form(bound) for bound in _usual_bounds(*pair)]
         for loss in dict.fromkeys(losses):
             holds = loss not in (f, ZERO_FORM) and samples.side(loss) > 0 and samples.side(f - loss) > 0

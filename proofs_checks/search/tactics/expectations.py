@@ -23,10 +23,24 @@ from proofs_checks.language.terms import (
     subterms,
 )
 from proofs_checks.search.engine.matching import ground, matches
-from proofs_checks.search.engine.moves import Attempts
-from proofs_checks.search.engine.paths import Path, Search, Stuck, evidently
+from proofs_checks.search.engine.paths import Path, Stuck, evidently
+from proofs_checks.search.engine.state import Move, Moves, Search, Task
 from proofs_checks.search.forms.shapes import visible
 from proofs_checks.search.tactics.operators import Linear
+
+
+def take_expectations(goal: Goal, search: Search) -> Moves:
+    """Take expectations of the hypotheses that hold on every path, and spread each `E[...]` by linearity."""
+    task = Task("expectations", goal.formula)
+
+    def run(search: Search) -> Step:
+        with search.under_way(task):
+            if not (path := with_expectations(Path(goal), search)).steps:
+                raise Stuck
+            return path.close(search)
+
+    if not search.is_under_way(task) and any(term.op == "mean" for term in visible(goal.formula)):
+        yield Move(run)
 
 
 def with_expectations(path: Path, search: Search) -> Path:
@@ -70,13 +84,19 @@ def _spread(mean: Term, search: Search, path: Path) -> Path:
     raise Stuck
 
 
-def integrable(goal: Goal, search: Search) -> Attempts:
+def integrable(goal: Goal, search: Search) -> Moves:
+    """An expectation exists if an integrable term dominates its argument, or by the tower rule."""
+    if goal.formula.op != "integrable":
+        return
     body, *rest = goal.formula.args
     time, mean = tuple(rest), apply("mean", *goal.formula.args)
 
-    def guarded(rule: str, *args: Term) -> Step:
-        with search.under_way(goal.formula):
-            return Path(goal).by(rule, *args, side=search).close(evidently)
+    def move(rule: str, *args: Term) -> Move:
+        def run(search: Search) -> Step:
+            with search.under_way(Task("prove", goal.formula)):  # No premise may rest on the goal itself.
+                return Path(goal).by(rule, *args, side=search).close(evidently)
+
+        return Move(run)
 
     relations = _sure_relations(goal, search)
     larger = [body, *(bound for r in relations for bound in _upper_bounds(goal, r, body, time, search))]
@@ -84,16 +104,14 @@ def integrable(goal: Goal, search: Search) -> Attempts:
     larger += [size(body.args[-2]) + size(body.args[-1])] if body.op in ("if", "min", "max") else ()
     larger += [size(body)] if goal.algebra.evident(apply("integrable", size(body), *time)) else ()
     options = [a for bound in larger for a in _arrangements(goal, time, search, bound, whole=body)]
-    yield from (partial(guarded, "dominated", mean, *a.terms, *a.means) for a in options if a.is_integrable)
+    yield from (move("dominated", mean, *a.terms, *a.means) for a in options if a.is_integrable)
     if body.op == "sum":
-        yield partial(guarded, "mean_of_sum", mean)
+        yield move("mean_of_sum", mean)
     if body.op == "mean" and body.args[1:] and goal.algebra.evident(apply("integrable", body.args[0], *time)):
-        yield partial(guarded, "tower", apply("mean", body.args[0], *time), body.args[1])
+        yield move("tower", apply("mean", body.args[0], *time), body.args[1])
     for later in _later_times(body, time, [*relations, *goal.algebra.hypotheses]):
-        yield partial(guarded, "tower", mean, later)
-    yield from (
-        partial(guarded, "dominated", mean, *a.terms, *a.means) for a in options if not a.is_integrable
-    )
+        yield move("tower", mean, later)
+    yield from (move("dominated", mean, *a.terms, *a.means) for a in options if not a.is_integrable)
     if search.depth >= 1:  # a lower moment is at most 1 plus a higher one
         noise = {part for part in subterms(body) if part.op == "random"}
         for h in goal.algebra.hypotheses:
@@ -103,7 +121,7 @@ def integrable(goal: Goal, search: Search) -> Attempts:
                 and h.args[0].is_scalar
                 and noise <= set(subterms(h))
             ):
-                yield partial(guarded, "dominated", mean, 1 + h.args[0], apply("mean", *h.args))
+                yield move("dominated", mean, 1 + h.args[0], apply("mean", *h.args))
 
 
 def _later_times(body: Term, time: Time, formulas: list[Term]) -> list[Term]:
@@ -161,7 +179,7 @@ def _sure_relations(goal: Goal, search: Search) -> list[Term]:
 
 def _holds(goal: Goal, formula: Term, search: Search) -> bool:
     try:
-        search.bare(goal.instead(formula))
+        search.as_given(goal.instead(formula))
     except (Stuck, ClaimError):
         return False
     return True

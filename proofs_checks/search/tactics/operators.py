@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from proofs_checks.kernel.definedness import open_range
 from proofs_checks.kernel.facts import Step
-from proofs_checks.kernel.forms import as_rational
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.terms import (
     ONE,
@@ -18,9 +16,10 @@ from proofs_checks.language.terms import (
     substitute,
     subterms,
 )
-from proofs_checks.search.engine.matching import ground, is_range
-from proofs_checks.search.engine.moves import Attempts, bounds
-from proofs_checks.search.engine.paths import Path, Search, Stuck
+from proofs_checks.search.engine.operator_signs import operators_in, with_signs
+from proofs_checks.search.engine.paths import Path, Stuck
+from proofs_checks.search.engine.state import Move, Moves, Search
+from proofs_checks.search.forms.bounds import bounds
 from proofs_checks.search.forms.shapes import visible
 
 
@@ -66,58 +65,23 @@ def _product(factors: list[Term]) -> Term:
     return factors[0] if len(factors) == 1 else _product(factors[:-1]) * factors[-1]
 
 
-def operators_in(goal: Goal) -> list[Term]:
-    return [term for term in visible(*ground(goal)) if term.op in ("sum", "mean")]
+def signs_of_means(goal: Goal, search: Search) -> Moves:
+    """An expectation is not negative if its argument is not."""
+    yield from _signs_of("mean", goal, search)
 
 
-def unfolded(path: Path, search: Search) -> Path:
-    """With the last terms of sums taken out, and the signs of the operators in bases and divisors."""
-    for term in operators_in(path.goal):
-        if term.op == "sum":
-            path = path.maybe(partial(_unfold, term, search))
-    powers = [t for t in visible(*ground(path.goal)) if t.op in ("**", "/", "sqrt", "log")]
-    operands = (t.args[t.op == "/"] for t in powers)
-    return with_signs(path, [t for t in visible(*operands) if t.op in ("sum", "mean")], search)
+def signs_of_sums(goal: Goal, search: Search) -> Moves:
+    """A sum has the sign that all its terms have."""
+    yield from _signs_of("sum", goal, search)
 
 
-def with_signs(path: Path, terms: list[Term], search: Search) -> Path:
-    if search.is_under_way("signs"):  # The sign of one term does not wait for those of all others.
-        terms = [term for term in terms if term in visible(path.goal.formula)]
-    for term in terms:
-        for op in (">", ">=")[term.op == "mean" :] if term.is_scalar else ():
-            if not path.algebra.evident(apply(op, term, 0)):
-                path = path.maybe(partial(_sign, term, op, search))
-    return path
+def _signs_of(op: str, goal: Goal, search: Search) -> Moves:
+    terms = [term for term in operators_in(goal) if term.op == op and goal.formula.op != "integrable"]
+    if (signed := with_signs(Path(goal), terms, search)).steps:
+        yield Move(signed.close, is_final=True)
 
 
-def _sign(term: Term, op: str, search: Search, path: Path) -> Path:
-    failure = ("sign", op, term, frozenset(filter(is_range, path.algebra.hypotheses)))
-    if failure in search.memo or search.is_under_way(term):
-        raise Stuck
-    search.memo[failure] = None
-    with search.under_way("signs"), search.under_way(term):
-        if term.op == "sum":
-            index, body, _ = open_range(term)
-            total = term.with_args(index, body, *term.args[2:])
-            path = path.by("sum_up", apply(op, body, 0), total, side=search.quick)
-        else:
-            path = path.by("expect", apply(op, term.args[0], 0), term, side=search.quick)
-    del search.memo[failure]
-    return path.know(apply(op, term, 0), search.bare)
-
-
-def _unfold(total: Term, search: Search, path: Path) -> Path:
-    algebra = path.algebra
-    for other in visible(*ground(path.goal)):
-        if other.op == "sum" and other.sort == total.sort:
-            gap = as_rational(algebra.form(total.args[3] - other.args[3]))
-            same_terms = algebra.form(total.with_args(*total.args[:3], other.args[3])) == algebra.form(other)
-            if gap is not None and 0 < gap <= 3 and same_terms:
-                return path.by("sum_last", total, side=search.bare)
-    raise Stuck
-
-
-def pointwise(goal: Goal, search: Search) -> Attempts:
+def pointwise(goal: Goal, search: Search) -> Moves:
     """A relation that is linear in like sums or expectations follows from that between their bodies."""
     if goal.formula.op not in RELATIONS or goal.formula.op == "!=":
         return
@@ -127,7 +91,7 @@ def pointwise(goal: Goal, search: Search) -> Attempts:
         outside = term.args[2:] if term.op == "sum" else term.args[1:]
         families.setdefault((term.op, *map(goal.algebra.form, outside)), []).append(term)
     for family in families.values():
-        yield partial(_pointwise, goal, family, search)
+        yield Move(partial(_pointwise, goal, family))
 
 
 def _pointwise(goal: Goal, family: list[Term], search: Search) -> Step:
@@ -139,7 +103,7 @@ def _pointwise(goal: Goal, family: list[Term], search: Search) -> Step:
         means = {m: apply("mean", m.args[0], *family[0].args[1:]) for m in linear.leaves}
         bodies = {m: m.args[0] for m in means}
         relation = goal.formula.with_args(*(_inside(side, bodies, ONE) for side in arranged))
-        return Path(goal).by("expect", relation, *means.values(), side=search).close(search.bare)
+        return Path(goal).by("expect", relation, *means.values(), side=search).close(search.as_given)
     start, last = family[0].args[2:]
     index = fresh(family[0].args[0], goal.formula, *goal.algebra.hypotheses)
     bodies = {s: substitute(s.args[1], {s.args[0]: index}) for s in linear.leaves}
@@ -163,8 +127,8 @@ def _inside(term: Term, bodies: dict[Term, Term], share: Term) -> Term:
     return term.with_args(*(_inside(a, bodies, share) if is_sum or varies(a) else a for a in term.args))
 
 
-def induction(goal: Goal, search: Search) -> Attempts:
-    """On an integer variable of the goal, from its lower bound up to its value."""
+def induction(goal: Goal, search: Search) -> Moves:
+    """Induction on an integer variable of the goal, from its lower bound up to its value."""
     limits = [limit for t in subterms(goal.formula) if t.op == "sum" for limit in t.args[2:]]
     indices = [a for t in subterms(goal.formula) if t.op in ("call", "random") for a in t.args]
     powers = [t.args[1] for t in subterms(goal.formula) if t.op == "**" and search.depth >= 3]
@@ -179,7 +143,7 @@ def induction(goal: Goal, search: Search) -> Attempts:
             n = fresh(x, goal.formula, *goal.algebra.hypotheses)
             claims = dict.fromkeys([substitute(goal.formula, {x: n}), _in_indices(goal.formula, x, n)])
             for start in starts[:1]:
-                yield from (partial(by_induction, goal, claim, n, start, x, search.lower) for claim in claims)
+                yield from (Move(partial(_by_induction, goal, claim, n, start, x)) for claim in claims)
 
 
 def _in_indices(term: Term, x: Term, n: Term) -> Term:
@@ -191,7 +155,7 @@ def _in_indices(term: Term, x: Term, n: Term) -> Term:
     return term.with_args(*(_in_indices(arg, x, n) for arg in term.args))
 
 
-def by_induction(goal: Goal, claim: Term, n: Term, start: Term, end: Term, search: Search) -> Step:
-    path = Path(goal).by("induction", implies(n <= end, claim), n, start, side=search)
+def _by_induction(goal: Goal, claim: Term, n: Term, start: Term, end: Term, search: Search) -> Step:
+    path = Path(goal).by("induction", implies(n <= end, claim), n, start, side=search.shallower)
     general = list(path.algebra.hypotheses)[-1]
-    return path.by("use", general, end, side=search.bare).close(search.bare)
+    return path.by("use", general, end, side=search.as_given).close(search.as_given)

@@ -13,6 +13,7 @@ from proofs_checks.kernel.forms import Atom, as_form, cleared
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.kernel.signs import EULER, POSITIVE
 from proofs_checks.language.terms import (
+    FALSE,
     ONE,
     ZERO,
     Sort,
@@ -27,18 +28,12 @@ from proofs_checks.language.terms import (
     number,
     variable,
 )
-from proofs_checks.search.engine.moves import (
-    Inequality,
-    Move,
-    Moves,
-    alone,
-    bounds,
-    is_polynomial,
-    power_parts,
-    unknowns,
-)
-from proofs_checks.search.engine.paths import Path, Search
-from proofs_checks.search.forms.derivatives import mentions, movable, slope
+from proofs_checks.search.engine.inequality import Inequality
+from proofs_checks.search.engine.paths import Path
+from proofs_checks.search.engine.state import Move, Moves, Search
+from proofs_checks.search.forms.bounds import bounds
+from proofs_checks.search.forms.derivatives import derivative_of, mentions, movable
+from proofs_checks.search.forms.parts import form_of, is_polynomial, power_parts, unknowns
 from proofs_checks.search.forms.samples import Array, Samples
 from proofs_checks.search.forms.shapes import SYMBOLS, all_atoms, atom_term, is_closed, term_of
 
@@ -68,7 +63,14 @@ def _slack(problem: Inequality, grid: dict[Atom, Array]) -> Array:
     return slack
 
 
-def enclose_on_box(problem: Inequality) -> Moves:
+def evaluate(goal: Goal, search: Search) -> Moves:
+    """Decide a comparison of constants by interval arithmetic."""
+    if goal.formula is not FALSE and is_closed(difference := goal.algebra.difference(goal.formula)):
+        closed = goal.formula.with_args(term_of(difference), ZERO)
+        yield Move(lambda search: Path(goal).by("enclosure", closed).close(search.as_given))
+
+
+def enclose_on_box(problem: Inequality, search: Search) -> Moves:
     """Interval arithmetic, where every variable has constant bounds and the inequality has slack."""
     symbols = [atom for atom in all_atoms(problem.f) if atom.op in SYMBOLS]
     if len(symbols) not in GRIDS or any(x.op != "variable" or x.sort == Sort.VECTOR for x in symbols):
@@ -89,12 +91,10 @@ def enclose_on_box(problem: Inequality) -> Moves:
 
 
 def _by_enclosure(problem: Inequality, box: list[Term], search: Search) -> Step:
-    return (
-        Path(problem.goal).by("enclosure", problem.goal.formula, *box, side=search.quick).close(search.bare)
-    )
+    return Path(problem).by("enclosure", problem.formula, *box, side=search.quick).close(search.as_given)
 
 
-def cut(problem: Inequality) -> Moves:
+def cut(problem: Inequality, search: Search) -> Moves:
     """For one unknown, cut off the tails and the points of equality, where f is monotone, from the rest."""
     if len(atoms := unknowns(problem.f)) != 1 or movable(problem.f) != atoms:
         return
@@ -102,7 +102,7 @@ def cut(problem: Inequality) -> Moves:
     grid = np.sinh(np.linspace(np.arcsinh(max(low, -FAR)), np.arcsinh(min(high, FAR)), 1500)).reshape(1, -1)
     if _slack(problem, {x: grid}).min() < -1e-9:
         return
-    signs = Samples({x: grid}).signs_at(slope(problem.algebra, problem.f, x))[0]
+    signs = Samples({x: grid}).signs_at(derivative_of(problem.algebra, problem.f, x))[0]
     clear = np.flatnonzero(abs(signs) == 1)
     turns = [float(grid[0, i] + grid[0, j]) / 2 for i, j in pairwise(clear) if signs[i] != signs[j]]
     if not turns or len(turns) > 8:
@@ -133,7 +133,7 @@ def _simplest(low: float, high: float) -> Fraction:
     return Fraction(min(ceil(low * scale), floor(high * scale), key=abs), scale)
 
 
-def split_range(problem: Inequality) -> Moves:
+def split_range(problem: Inequality, search: Search) -> Moves:
     """Treat the two sides of a natural point apart."""
     terms = [atom_term(atom) for atom in unknowns(problem.f)[:4]]
     conditions = (
@@ -153,10 +153,10 @@ def _is_tight(problem: Inequality, *conditions: Term) -> bool:
     return samples.signs(problem.f) == {0}
 
 
-def change_variable(problem: Inequality) -> Moves:
+def change_variable(problem: Inequality, search: Search) -> Moves:
     """Bring a tie at infinity to 0, or scale one unknown by another where f is homogeneous in the two."""
     algebra, samples, atoms = problem.algebra, problem.samples, unknowns(problem.f)[:4]
-    u = fresh(variable("u"), problem.goal.formula, *algebra.hypotheses)
+    u = fresh(variable("u"), problem.formula, *algebra.hypotheses)
     for x in atoms:
         value, size = samples.moved(x, FAR * (1 + abs(samples.value(x**1)))).measure(problem.f)
         low, old = _range(algebra, x)[0], atom_term(x)
@@ -173,29 +173,29 @@ def change_variable(problem: Inequality) -> Moves:
             return
 
 
-def rename_power(problem: Inequality) -> Moves:
+def rename_power(problem: Inequality, search: Search) -> Moves:
     """Make a product of powers the unknown, in the place of one of its bases."""
     f = problem.f
-    u = fresh(variable("u"), problem.goal.formula, *problem.algebra.hypotheses)
+    u = fresh(variable("u"), problem.formula, *problem.algebra.hypotheses)
     inner = (cleared(atom**1)[0] for atom in all_atoms(f) if atom.op == "name")
     products = dict.fromkeys(powers for form in (f, *inner) for powers in power_parts(form) if powers)
     for powers in list(products)[:4]:
         for x, e in powers:
-            rest = alone(tuple(pair for pair in powers if pair[0] is not x))
+            rest = form_of(tuple(pair for pair in powers if pair[0] is not x))
             if x.op == "variable" and x.sort == Sort.REAL and not mentions(rest * as_form(e), x):
                 value = (u / term_of(rest)) ** (1 / term_of(as_form(e)))
                 if problem.is_harder_than(
                     problem.algebra.assuming(u > 0).form(term_of(f, {x: value})), margin=3
                 ):
                     condition = all_of(u > 0, equal(atom_term(x), value))
-                    yield Move(partial(_by_substituting, problem, u, term_of(alone(powers)), condition))
+                    yield Move(partial(_by_substituting, problem, u, term_of(form_of(powers)), condition))
                     return
 
 
-def rename_exponential(problem: Inequality) -> Moves:
+def rename_exponential(problem: Inequality, search: Search) -> Moves:
     """Make exp(x) the unknown, where it stands inside a logarithm."""
     algebra, f = problem.algebra, problem.f
-    u = fresh(variable("u"), problem.goal.formula, *algebra.hypotheses)
+    u = fresh(variable("u"), problem.formula, *algebra.hypotheses)
     inside = all_atoms(*(atom.args[0] for atom in all_atoms(f) if atom.op == "log"))
     for x in unknowns(f)[:4] if EULER in inside else ():
         if x.op == "variable" and x.sort == Sort.REAL:
@@ -223,10 +223,10 @@ def _by_substituting(problem: Inequality, u: Term, value: Term, condition: Term,
         path = Path(general).by("introduce", u).by("introduce")
         return path.by("rewrite", conjuncts(condition)[-1]).close(search)
 
-    claim = for_all(u, implies(condition, problem.goal.formula))
+    claim = for_all(u, implies(condition, problem.formula))
     return (
-        Path(problem.goal)
+        Path(problem)
         .have(claim, substituted)
-        .by("use", claim, value, side=search.bare)
-        .close(search.bare)
+        .by("use", claim, value, side=search.as_given)
+        .close(search.as_given)
     )

@@ -13,24 +13,24 @@ from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Atom, Form, constant, factored, product, total
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.errors import ClaimError
-from proofs_checks.language.terms import ONE, ZERO, Term, fresh, negate, substitute
-from proofs_checks.search.engine.moves import (
-    SLIDER,
-    Inequality,
-    Move,
-    Moves,
-    alone,
-    bounds,
-    difficulty,
-    open_factors,
-    parts,
-    power_parts,
-    within,
-)
-from proofs_checks.search.engine.paths import Path, Search, Stuck
-from proofs_checks.search.forms.derivatives import gathered, inverse, mentions, movable, slope, zeros
+from proofs_checks.language.terms import ONE, ZERO, Term, negate, substitute
+from proofs_checks.search.engine.inequality import Inequality
+from proofs_checks.search.engine.paths import Path, Stuck, using_only
+from proofs_checks.search.engine.state import Move, Moves, Search, new_slider
+from proofs_checks.search.forms.bounds import bounds
+from proofs_checks.search.forms.derivatives import derivative_of, gathered, inverse, mentions, movable, zeros
+from proofs_checks.search.forms.difficulty import difficulty
+from proofs_checks.search.forms.parts import form_of, hard_hypotheses, open_factors, parts, power_parts
 from proofs_checks.search.forms.samples import CLEAR, COUNT, Mask, Samples
-from proofs_checks.search.forms.shapes import all_atoms, atom_term, coefficients, linear_parts, term_of
+from proofs_checks.search.forms.shapes import (
+    all_atoms,
+    atom_term,
+    coefficients,
+    flattened,
+    linear_parts,
+    surplus,
+    term_of,
+)
 
 MOST_UNKNOWNS, MOST_DIVISORS, MOST_MOVES = 6, 6, 4
 # How far from the anchor to the point f is probed: all the way, near the anchor, and somewhere between.
@@ -50,7 +50,7 @@ class _Curve:
 
     @cached_property
     def slope(self) -> Form:
-        return slope(self.problem.algebra, self.shape, self.x)
+        return derivative_of(self.problem.algebra, self.shape, self.x)
 
     @cached_property
     def turning(self) -> Form:
@@ -61,7 +61,7 @@ class _Curve:
 
     @cached_property
     def z(self) -> Term:
-        return fresh(SLIDER, self.problem.goal.formula, *self.problem.algebra.hypotheses)
+        return new_slider(self.problem)
 
     @cached_property
     def term(self) -> Term:
@@ -103,7 +103,16 @@ class _Way:
         return self.start.side(curve.shape) > 0 and np.isfinite(self.start.value(curve.shape)).mean() > 0.9
 
 
-def slide(problem: Inequality) -> Moves:
+def slide_onto_hypothesis(problem: Inequality, search: Search) -> Moves:
+    """Slide before all else if a hypothesis has the shape of f, since an unknown may be moved onto it."""
+    algebra = problem.algebra
+    forms = (flattened(algebra, surplus(algebra, h))[0] for h in hard_hypotheses(algebra))
+    if any(len(form.terms) == len(problem.f.terms) for form in forms):
+        yield from slide(problem, search)
+
+
+def slide(problem: Inequality, search: Search) -> Moves:
+    """Move one unknown to a bound or a stationary point, and prove by the derivative that f does not grow."""
     options: list[tuple[float, Move]] = []
     for x in movable(problem.f)[:MOST_UNKNOWNS]:
         with np.errstate(all="ignore"), suppress(ClaimError):
@@ -174,7 +183,7 @@ def _divisors(problem: Inequality, x: Atom) -> list[Form]:
     """Positive factors after dividing by which some part of f is lost to the derivative."""
     f, samples = problem.f, problem.samples
     candidates = [c for hard, c in parts(f).items() if any(isinstance(e, int) for _, e in hard)]
-    candidates += [c * alone(powers) for powers, c in power_parts(f).items()]
+    candidates += [c * form_of(powers) for powers, c in power_parts(f).items()]
     candidates += power_parts(f).values()
     found = {ONE_FORM: None}
     for candidate in candidates:
@@ -200,7 +209,7 @@ def _by_sliding(curve: _Curve, anchor: Term, search: Search) -> Step:
     path, is_steep = _with_ends(curve, [anchor], search)
     side = problem.samples.side(problem.algebra.form(x - anchor))
     if side:
-        return path.close(partial(_along, curve, anchor, side > 0, is_steep, problem.goal, search))
+        return path.close(partial(_along, curve, anchor, side > 0, is_steep, problem, search))
     return path.close(partial(_both_ways, curve, anchor <= x, (anchor, anchor), is_steep, search))
 
 
@@ -217,7 +226,7 @@ def _with_ends(curve: _Curve, anchors: list[Term], search: Search) -> tuple[Path
     is_steep = problem.is_strict and any(0 in problem.samples.signs(curve.end(a)) for a in anchors)
     ends = [curve.at(anchor) >= 0 if is_steep else problem.like(curve.at(anchor)) for anchor in anchors]
     divisors = [] if problem.algebra.evident(term_of(curve.divisor) > 0) else [term_of(curve.divisor) > 0]
-    return problem.given([*divisors, *ends], search), is_steep
+    return problem.with_proved([*divisors, *ends], search), is_steep
 
 
 def _both_ways(
@@ -229,7 +238,7 @@ def _both_ways(
             anchor,
             case is condition,
             is_steep,
-            curve.problem.goal.given(case),
+            curve.problem.given(case),
             search,
             goal.given(case),
         )
@@ -239,17 +248,19 @@ def _both_ways(
 
 
 def _along(
-    curve: _Curve, anchor: Term, is_rising: bool, is_steep: bool, bare: Goal, search: Search, goal: Goal
+    curve: _Curve, anchor: Term, is_rising: bool, is_steep: bool, original: Goal, search: Search, goal: Goal
 ) -> Step:
-    """`bare` is the goal without the hypotheses on the ends."""
+    """`original` is the goal without the hypotheses on the ends."""
     x = atom_term(curve.x)
     low, high = (anchor, x) if is_rising else (x, anchor)
     order, f = low < high if is_steep else low <= high, curve.term if is_rising else -curve.term
-    if is_steep and order not in bare.algebra.hypotheses and not _is_known(bare, order, search):
-        away = _along(curve, anchor, is_rising, is_steep, bare.given(order), search, goal.given(order))
-        there = Path(bare.given(negate(order))).have(low <= high, search).close(search)
+    if is_steep and order not in original.algebra.hypotheses and not _is_known(original, order, search):
+        away = _along(curve, anchor, is_rising, is_steep, original.given(order), search, goal.given(order))
+        there = Path(original.given(negate(order))).have(low <= high, search).close(search)
         return Step("cases", (order,), (away, there))
-    path = Path(goal).by("monotone", order, curve.z, f, side=within(bare.algebra, search))
+    path = Path(goal).by(
+        "monotone", order, curve.z, f, side=using_only(original.algebra, search.sliding(curve.z))
+    )
     return path.close(partial(_conclude, curve, anchor, is_rising, search))
 
 
@@ -265,4 +276,4 @@ def _conclude(curve: _Curve, anchor: Term, is_rising: bool, search: Search, goal
     divisor = term_of(curve.divisor)
     with suppress(ClaimError):
         return Path(goal).contradiction(lambda denial: denial + divisor * (gain + (there - 0)))
-    return search.bare(goal)
+    return search.as_given(goal)

@@ -12,23 +12,33 @@ from proofs_checks.kernel.forms import Form, Monomial, as_rational, canonical, c
 from proofs_checks.kernel.rules import AXIOMS, Goal
 from proofs_checks.kernel.signs import PI_ATOM
 from proofs_checks.language.terms import ONE, Sort, Term, apply, conjuncts, equal
-from proofs_checks.search.engine.moves import Attempts, alone
-from proofs_checks.search.engine.paths import Path, Search, Stuck
-from proofs_checks.search.engine.preparation import goal_forms, problem_forms
+from proofs_checks.search.engine.paths import Path, Stuck
+from proofs_checks.search.engine.state import Move, Moves, Search
 from proofs_checks.search.forms.derivatives import inverse
+from proofs_checks.search.forms.parts import form_of
 from proofs_checks.search.forms.samples import allows
-from proofs_checks.search.forms.shapes import all_atoms, term_of
+from proofs_checks.search.forms.shapes import all_atoms, goal_forms, problem_forms, term_of
 
 LONGEST_SHIFT = 6
 
 
-def unfold(goal: Goal, search: Search) -> Attempts:
-    for ops, prepare in ((("gamma",), _with_gamma), (("sin", "cos"), _with_simple_angles)):
-        if _arguments(goal, *ops):
-            yield partial(_prepared, prepare, goal, search)
+def gamma_identities(goal: Goal, search: Search) -> Moves:
+    """Rewrite with gamma(x + 1) = x*gamma(x), and bound Gamma by the convexity of its logarithm."""
+    if _arguments(goal, "gamma"):
+        yield Move(partial(_prepared, _with_gamma, goal))
+
+
+def angle_identities(goal: Goal, search: Search) -> Moves:
+    """Expand the sine and cosine of sums and multiples of angles."""
+    if _arguments(goal, "sin", "cos"):
+        yield Move(partial(_prepared, _with_simple_angles, goal))
+
+
+def parity(goal: Goal, search: Search) -> Moves:
+    """Remove a power of -1: its exponent is even, or one more than another; or else try both values."""
     signs = (atom for atom in all_atoms(*goal_forms(goal)) if atom.op == "**" and atom.args[0] == -ONE_FORM)
     if exponents := [e for sign in signs if _is_whole(e := cleared(sign.args[1])[0])]:
-        yield partial(_by_parity, exponents, goal, search)
+        yield Move(partial(_by_parity, exponents, goal))
 
 
 def _is_whole(form: Form) -> bool:
@@ -36,8 +46,6 @@ def _is_whole(form: Form) -> bool:
 
 
 def _by_parity(exponents: list[Form], goal: Goal, search: Search) -> Step:
-    """Remove one power of -1: its exponent is even, or one more than another, or else try both values."""
-
     def facts(n: Form) -> tuple[Path, list[Term]]:
         stated = conjuncts(AXIOMS["alternation"](term_of(n)).args[1])
         return Path(goal).by("alternation", term_of(n)), list(stated)
@@ -60,12 +68,13 @@ def _prepared(prepare: Callable[[Path, Search], Path], goal: Goal, search: Searc
     return path.close(search)
 
 
-def by_whole_steps(goal: Goal, search: Search) -> Attempts:
+def whole_steps(goal: Goal, search: Search) -> Moves:
     """Between rounded numbers, a <= b follows from a < b + 1."""
+    if goal.formula.op not in ("<=", ">="):
+        return
     small, large = goal.formula.args if goal.formula.op == "<=" else goal.formula.args[::-1]
-    is_whole = small.sort == large.sort == Sort.INTEGER and goal.formula.op in ("<=", ">=")
-    if is_whole and _arguments(goal, "floor", "ceil"):
-        yield lambda: Path(goal).by("integer_gap", small, large + 1, side=search).close(search.bare)
+    if small.sort == large.sort == Sort.INTEGER and _arguments(goal, "floor", "ceil"):
+        yield Move(lambda s: Path(goal).by("integer_gap", small, large + 1, side=s).close(s.as_given))
 
 
 def _arguments(goal: Goal, *ops: str) -> list[Form]:
@@ -163,7 +172,7 @@ def _with_simple_angles(path: Path, search: Search) -> Path:
 def _simpler(path: Path, angles: list[Form], units: dict[Monomial, fmpq], search: Search) -> Path | None:
     for angle in angles:
         (monomial, c), *others = angle.terms.items()
-        unit = constant(units[monomial]) * alone(monomial)
+        unit = constant(units[monomial]) * form_of(monomial)
         if others:
             return _by_identity(path, "angle_sum", term_of(Form({monomial: c})), term_of(Form(dict(others))))
         if c < 0:
@@ -180,7 +189,7 @@ def _spread(angle: Form) -> Form:
 
 def _mirrored(path: Path, x: Term, search: Search) -> Path:
     def from_sum(goal: Goal) -> Step:
-        return Path(goal).by("angle_values").by("angle_sum", x, -x).by("circle", x).close(search.bare)
+        return Path(goal).by("angle_values").by("angle_sum", x, -x).by("circle", x).close(search.as_given)
 
     for equation in (equal(apply("cos", -x), apply("cos", x)), equal(apply("sin", -x), -apply("sin", x))):
         path = _rewritten(path.have(equation, from_sum), equation)

@@ -15,13 +15,12 @@ from proofs_checks.kernel.rules import Goal
 from proofs_checks.kernel.signs import ALLOWED
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.terms import FALSE, ZERO, Term, apply, equal, fresh, implies, substitute, subterms
-from proofs_checks.search.engine.moves import Attempts, within
-from proofs_checks.search.engine.paths import Path, Search
-from proofs_checks.search.engine.preparation import doubts
+from proofs_checks.search.engine.paths import Path, using_only
+from proofs_checks.search.engine.preparation import deciding_forms
+from proofs_checks.search.engine.state import Move, Moves, Search
 from proofs_checks.search.forms.potentials import Index
-from proofs_checks.search.forms.samples import allows, samples_of
-from proofs_checks.search.forms.shapes import all_atoms, atom_term, term_of, visible
-from proofs_checks.search.tactics.comparison import is_comparison, may_hold
+from proofs_checks.search.forms.samples import allows, may_hold, samples_of
+from proofs_checks.search.forms.shapes import all_atoms, atom_term, is_comparison, term_of, visible
 
 MOST_SUMS = 3
 
@@ -92,17 +91,21 @@ class _Estimate:
         return sum((self.of.term(self.of.first + k) for k in range(self.kept)), at_last - at_start)
 
 
-def estimate_sums(goal: Goal, search: Search) -> Attempts:
+def _explicit_sums(goal: Goal) -> list[Term]:
+    """The sums of explicit terms in a comparison that does not hold whatever their values."""
     if goal.formula is FALSE or not is_comparison(goal.formula):
-        return
+        return []
     sums = [t for t in visible(goal.formula) if t.op == "sum" and t.is_scalar and _is_explicit(t)]
-    if not 1 <= len(sums) <= MOST_SUMS or may_hold(goal):
-        return
-    if len(sums) == 1:
-        yield from _by_symmetry(_Sum(goal, sums[0]), search)
-    found = [_estimates(goal, total) for total in sums]
-    choices = filter(partial(_suffice, goal, search), product(*found) if len(sums) > 1 else zip(found[0]))
-    yield from (partial(_by_estimates, goal, choice, search) for choice in islice(choices, search.depth))
+    return sums if 1 <= len(sums) <= MOST_SUMS and not may_hold(goal) else []
+
+
+def estimate_sums(goal: Goal, search: Search) -> Moves:
+    """Replace each explicit sum by a closed form, or by an integral that bounds it. Induction proves that."""
+    if found := [_estimates(goal, total) for total in _explicit_sums(goal)]:
+        choices = filter(
+            partial(_suffice, goal, search), product(*found) if len(found) > 1 else zip(found[0])
+        )
+        yield from (Move(partial(_by_estimates, goal, choice)) for choice in islice(choices, search.depth))
 
 
 def _is_explicit(total: Term) -> bool:
@@ -111,7 +114,7 @@ def _is_explicit(total: Term) -> bool:
 
 def _sign_claims(algebra: Algebra, form: Form, *others: Form) -> list[Term]:
     """The strict signs that the samples give to the bases and divisors in the form, and to the others."""
-    samples, bases = samples_of(algebra), [*others, *doubts(algebra, all_atoms(form))]
+    samples, bases = samples_of(algebra), [*others, *deciding_forms(algebra, all_atoms(form))]
     return [samples.side(base) * term_of(base) > 0 for base in bases if samples.signs(base) in ({1}, {-1})]
 
 
@@ -176,32 +179,35 @@ def _by_induction(estimate: _Estimate, search: Search, goal: Goal) -> Step:
     def base_and_step(both: Goal) -> Step:
         base, step = both.formula.args
         path = Path(both.instead(step)).by("introduce", n).by("introduce").by("introduce")
-        path = path.have(growth, within(in_range, search)).by("use", claim, side=search.bare)
-        path = path.by("sum_last", total.up_to(n + 1), side=search.bare)
-        return Step("split", (base, step), (search(both.instead(base)), path.close(search.bare)))
+        path = path.have(growth, using_only(in_range, search)).by("use", claim, side=search.as_given)
+        path = path.by("sum_last", total.up_to(n + 1), side=search.as_given)
+        return Step("split", (base, step), (search(both.instead(base)), path.close(search.as_given)))
 
     path = Path(goal).by("induction", claim, n, estimate.start, side=base_and_step)
-    path = path.by("use", list(path.algebra.hypotheses)[-1], total.last, side=search.bare)
+    path = path.by("use", list(path.algebra.hypotheses)[-1], total.last, side=search.as_given)
     if total.is_reflected:
         path = path.by("sum_reflect", total.original, total.first + total.last)
-    return path.close(search.bare)
+    return path.close(search.as_given)
 
 
-def _by_symmetry(total: _Sum, search: Search) -> Attempts:
-    """Where each term and its mirror image add up to the same, perhaps but for the last term."""
+def pair_terms(goal: Goal, search: Search) -> Moves:
+    """Add a sum to itself read backwards, where each term and its mirror image add up to the same."""
+    if len(sums := _explicit_sums(goal)) != 1:
+        return
+    total = _Sum(goal, sums[0])
     algebra, n, samples = total.inside, total.n, samples_of(total.inside)
     for last in (total.last, total.last - 1):
         pair = total.term(n) + total.term(total.first + last - n)
         pairs = equal(pair, substitute(pair, {n: ZERO}))
         gap = algebra.difference(pairs)
         if gap.terms and samples.signs(gap) == {0} and np.isfinite(samples.value(gap)).all():
-            yield partial(_by_pairs, total, last, pairs, search)
+            yield Move(partial(_by_pairs, total, last, pairs))
 
 
 def _by_pairs(total: _Sum, last: Term, pairs: Term, search: Search) -> Step:
     path = Path(total.goal)
     if last is not total.last:
-        path = path.by("sum_last", total.original, side=search.bare)
+        path = path.by("sum_last", total.original, side=search.as_given)
     forwards, backwards = (apply("sum", total.n, term, total.first, last) for term in pairs.args[0].args)
     path = path.by("sum_reflect", forwards, total.first + last)
     return path.by("sum_up", pairs, forwards, backwards, side=search).close(search)
