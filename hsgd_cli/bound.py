@@ -6,21 +6,23 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hsgd_cli.common import Json, UsageError, Words, print_json, settings
-from hsgd_cli.sweep import Csv, Plot, Points, Row, sweep, swept
+from hsgd_cli.sweep import Csv, Plot, Points, Row, sweep, swept_names
 
 if TYPE_CHECKING:
     from hsgd_theory import Bound, Formula
 
 Steps = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="A file with one step size a line, in place of eta and decay."),
+    typer.Option(metavar="FILE", help="A CSV or .npy file of step sizes, in place of eta and decay."),
 ]
+Column = Annotated[str | None, typer.Option(metavar="NAME", help="The column of the file to read.")]
 
 
 def bound(
     name: Annotated[str | None, typer.Argument(metavar="[NAME]", show_default=False)] = None,
     words: Words = None,
     steps: Steps = None,
+    column: Column = None,
     latex: Annotated[bool, typer.Option("--latex", help="Print the formula as LaTeX.")] = False,
     as_json: Json = False,
     as_csv: Csv = False,
@@ -34,14 +36,14 @@ def bound(
 
     if name is None:
         return _list(as_json)
-    given, schedule = parameters(words), read_steps(steps)
+    given, schedule = parameters(words), read_schedule(steps, column)
     if not (given.keys() - {"noise"} or steps or as_csv or plot):
         return _state([hsgd_theory.statement(name, **given)] if given else variants(name), latex, as_json)
 
     def evaluated(point: Row) -> "Bound":
         return hsgd_theory.bound(name, steps=schedule, **point)
 
-    if swept(given) or as_csv or plot:
+    if swept_names(given) or as_csv or plot:
         return sweep(
             lambda point: {"value": decimal(evaluated(point).value)},
             given,
@@ -70,8 +72,14 @@ def parameters(words: list[str] | None) -> Row:
     return given
 
 
-def read_steps(path: Path | None) -> list[str] | None:
-    return path.read_text(encoding="utf-8-sig", errors="replace").split() if path else None
+def read_schedule(path: Path | None, column: str | None) -> object:
+    if path is None:
+        if column is not None:
+            raise UsageError("--column names a column of the file that --steps gives; give that too")
+        return None
+    from hsgd_theory.data.steps import read_steps
+
+    return read_steps(path, column)
 
 
 def _list(as_json: bool) -> None:

@@ -4,15 +4,16 @@ from typing import Annotated
 
 import typer
 
-from hsgd_cli.bound import Steps, parameters, read_steps
+from hsgd_cli.bound import Column, Steps, parameters, read_schedule
 from hsgd_cli.common import Json, UsageError, Words, print_json
-from hsgd_cli.sweep import Csv, Plot, Points, Row, sweep, swept
+from hsgd_cli.sweep import Csv, Plot, Points, Row, sweep, swept_names
 
 
 def plan(
     name: Annotated[str, typer.Argument(metavar="NAME", help="An upper bound; `hsgd bound` lists them.")],
     words: Words = None,
     steps: Steps = None,
+    column: Column = None,
     as_json: Json = False,
     as_csv: Csv = False,
     plot: Plot = None,
@@ -20,11 +21,12 @@ def plan(
 ) -> None:
     """Find the cheapest run whose bound is at most target=VALUE, or the best step for a budget T= (and B=).
 
-    With noise=pareto or noise=stable and alpha= in place of p, G and sigma, choose p as well.
+    With noise=pareto or noise=stable, alpha= and the dimension d= in place of p, G and sigma,
+    choose p as well.
     """
     import hsgd_theory
 
-    given, schedule = parameters(words), read_steps(steps)
+    given, schedule = parameters(words), read_schedule(steps, column)
     if steps and "noise" in given:
         raise UsageError("--steps fixes the budget, and noise= asks for the cheapest one; leave one out")
 
@@ -35,7 +37,7 @@ def plan(
             else hsgd_theory.plan(name, steps=schedule, **point)
         )
 
-    if swept(given) or as_csv or plot:
+    if swept_names(given) or as_csv or plot:
         sweep(
             lambda point: planned(point).fields(),
             given,

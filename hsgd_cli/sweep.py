@@ -28,7 +28,7 @@ _PLOT_POINTS = 49
 _TABLE_POINTS = 11
 
 
-def swept(given: Mapping[str, str]) -> list[str]:
+def swept_names(given: Mapping[str, str]) -> list[str]:
     return [name for name, text in given.items() if ".." in text or text.startswith("[")]
 
 
@@ -44,7 +44,7 @@ def sweep(
     plot: Path | None,
 ) -> None:
     """Show `compute` at every combination of the swept values. A plot shows its field `plotted`."""
-    varied = swept(given)
+    varied = swept_names(given)
     if as_json and as_csv:
         raise UsageError("--json and --csv both write to the standard output; choose one")
     if plot and not varied:
@@ -97,7 +97,7 @@ def _range(name: str, text: str, points: int | None) -> list[str]:
     """Both ends and points between them, to six digits: a decade apart if it spans two, else evenly."""
     import mpmath
 
-    from hsgd_theory.exact import exact, rounded, written
+    from hsgd_theory.exact import exact, exact_text, rounded
     from hsgd_theory.parameters import PARAMETERS
 
     if text.count("..") > 1 or "..." in text:
@@ -113,4 +113,4 @@ def _range(name: str, text: str, points: int | None) -> list[str]:
         between = [first + Fraction(offset) for offset in offsets]
     if name in PARAMETERS and PARAMETERS[name].domain.integer:
         between = [Fraction(round(each)) for each in between]
-    return [written(each) for each in dict.fromkeys([first, *between, last])]
+    return [exact_text(each) for each in dict.fromkeys([first, *between, last])]

@@ -21,13 +21,13 @@ def draw(
     figure = Figure(figsize=(6.4, 4.2), layout="constrained")
     panel = figure.subplots()
     positions = (exact(along, row[along]) for row in rows)
-    xs = _placed(
+    xs = _choose_axis(
         [mpmath.mpf(x.numerator) / x.denominator for x in positions],
         along,
         panel.set_xscale,
         panel.set_xlabel,
     )
-    ys = _placed([mpmath.mpf(row[plotted]) for row in rows], plotted, panel.set_yscale, panel.set_ylabel)
+    ys = _choose_axis([mpmath.mpf(row[plotted]) for row in rows], plotted, panel.set_yscale, panel.set_ylabel)
 
     curves = defaultdict(list)
     for row, x, y in zip(rows, xs, ys, strict=True):
@@ -42,7 +42,7 @@ def draw(
     return figure
 
 
-def _placed(
+def _choose_axis(
     values: list[mpmath.mpf],
     name: str,
     set_scale: Callable[[str], object],

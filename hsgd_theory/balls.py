@@ -91,21 +91,21 @@ def _piecewise(pieces: tuple[sympy.Basic, ...], values: Values) -> Number:
     if not pieces:
         return arb.nan()
     branch, condition = pieces[0].args
-    if _certain(condition, values):
+    if _surely_holds(condition, values):
         return enclose(branch, values)
     others = _piecewise(pieces[1:], values)
-    return others if _certain(~condition, values) else ball(branch, values).union(arb(others))
+    return others if _surely_holds(~condition, values) else ball(branch, values).union(arb(others))
 
 
-def _certain(condition: sympy.Basic, values: Values) -> bool:
+def _surely_holds(condition: sympy.Basic, values: Values) -> bool:
     if condition.is_Relational:
         return bool(
             COMPARISONS[condition.rel_op](enclose(condition.lhs, values) - enclose(condition.rhs, values), 0)
         )
     if isinstance(condition, sympy.And | sympy.Or):
         quantifier = all if isinstance(condition, sympy.And) else any
-        return quantifier(_certain(part, values) for part in condition.args)
-    return _certain(condition.to_nnf(), values) if isinstance(condition, sympy.Not) else bool(condition)
+        return quantifier(_surely_holds(part, values) for part in condition.args)
+    return _surely_holds(condition.to_nnf(), values) if isinstance(condition, sympy.Not) else bool(condition)
 
 
 def _power(base: Number, exponent: Number) -> Number:
@@ -133,9 +133,8 @@ def _power_sum(s: Number, count: Number) -> Number:
 
 @lru_cache(maxsize=64)
 def _zeta(s: fmpq, precision: int) -> arb:
-    """Remembered, since a plan tries many T and this is the slow part at thousands of digits."""
-    with ctx.workprec(precision):
-        return arb(s).zeta()
+    """Remembered for each precision: a plan tries many T, and this is the slow part at many digits."""
+    return arb(s).zeta()
 
 
 def _root(root: Root, values: Values) -> arb:

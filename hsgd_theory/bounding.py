@@ -15,6 +15,7 @@ from hsgd_theory.errors import InputError
 from hsgd_theory.exact import brief
 from hsgd_theory.formula import Formula
 from hsgd_theory.parameters import PARAMETERS, check_names, decay, eta, t
+from hsgd_theory.precision import mpmath_precision
 from hsgd_theory.schedules import in_our_symbols
 
 Values = dict[str, Any]  # Fractions, and arrays of doubles. Naming their type would import NumPy.
@@ -64,7 +65,8 @@ def bound(
     Args:
         name: One of `hsgd_theory.FORMULAS`.
         noise: The noise law, for `cone-lower`.
-        steps: In place of `eta` and `decay`: a sequence, a function of t = 1..T, or a SymPy expression in t.
+        steps: In place of `eta` and `decay`: a sequence, a function of t = 1..T, an optax schedule, or a
+            SymPy expression in t.
         log10: Give the value's logarithm. Doubles hold it even where they cannot hold the value.
         parameters: Numbers, text such as "3/2" or "1e12", or arrays, which broadcast.
 
@@ -76,11 +78,11 @@ def bound(
         given = read_values(name, formula.parameters, parameters)
         expression, values = formula.polynomial, given
     else:
-        given, expression, values = with_steps(formula, steps, parameters)
+        given, expression, values = read_with_steps(formula, steps, parameters)
     if all(isinstance(each, Fraction) for each in given.values()):
         value = evaluate.formula_value(formula, expression, values)
         if log10:
-            with mpmath.workprec(evaluate.BITS):
+            with mpmath_precision(evaluate.BITS):
                 value = mpmath.log10(value)
     else:
         from hsgd_theory.arrays import grid
@@ -103,7 +105,7 @@ def _read_value(name: str, given: object) -> Any:
     return grid.read(PARAMETERS[name], given)
 
 
-def with_steps(
+def read_with_steps(
     formula: Formula, steps: Any, given: Mapping[str, object], scale: sympy.Expr = sympy.S.One
 ) -> tuple[Values, sympy.Expr, Values]:
     """The parameters as read, the formula for `scale` times these steps, and the values of its symbols."""
@@ -123,7 +125,7 @@ def with_steps(
         return values, formula.polynomial.xreplace({eta: scale * first, decay: exponent}), values
     from hsgd_theory.arrays import tabulated
 
-    return values, *tabulated.summed(formula, steps, values, scale)
+    return values, *tabulated.sum_steps(formula, steps, values, scale)
 
 
 def _as_polynomial(steps: sympy.Expr, values: Values) -> tuple[sympy.Expr, sympy.Expr] | None:

@@ -5,12 +5,13 @@ from fractions import Fraction
 
 import mpmath
 import sympy
-from flint import arb, ctx
+from flint import arb
 
 from hsgd_theory.balls import COMPARISONS, Number, Values, enclose
 from hsgd_theory.errors import InputError
 from hsgd_theory.exact import brief
 from hsgd_theory.formula import Formula
+from hsgd_theory.precision import arb_precision
 
 BITS = 70
 _FIRST_PRECISION = 128
@@ -32,7 +33,7 @@ def refined(compute: Callable[[], Number], values: Values, bits: int = BITS, pre
     precision = max(precision, bits + _FIRST_PRECISION - BITS)
     limit = 2 * input_bits(values) + bits + 1000
     while True:
-        with ctx.workprec(precision):
+        with arb_precision(precision):
             result = arb(compute())
         if result.is_finite() and result.rel_accuracy_bits() >= bits:
             return result
@@ -62,15 +63,15 @@ def require(owner: str, relations: Iterable[sympy.Rel], values: Values) -> None:
     for relation in relations:
         if not holds(relation, values):
             names = sorted(symbol.name for symbol in relation.free_symbols)
-            given = ", ".join(f"{name} = {_shown(sympy.Symbol(name), values)}" for name in names)
+            given = ", ".join(f"{name} = {_as_text(sympy.Symbol(name), values)}" for name in names)
             if not all(side.is_Atom for side in relation.args):
                 given += (
-                    f", where the sides are {' and '.join(_shown(side, values) for side in relation.args)}"
+                    f", where the sides are {' and '.join(_as_text(side, values) for side in relation.args)}"
                 )
             raise InputError(f"{owner} needs {relation}, which fails at {given}")
 
 
-def _shown(expression: sympy.Expr, values: Values) -> str:
+def _as_text(expression: sympy.Expr, values: Values) -> str:
     given = values.get(str(expression))
     return brief(given) if isinstance(given, Fraction) else decimal(value(expression, values), 8)
 

@@ -71,7 +71,7 @@ def rounded(number: Fraction, digits: int) -> Decimal:
     return context.normalize(context.divide(number.numerator, number.denominator))
 
 
-def written(number: Fraction) -> str:
+def exact_text(number: Fraction) -> str:
     """Text that `exact` reads back as the same number: a decimal where there is one, else a fraction."""
     decimal = rounded(number, math.ceil(4 * _digits(number)) + 1)
     if decimal != number:
@@ -81,5 +81,5 @@ def written(number: Fraction) -> str:
 
 def brief(number: Fraction) -> str:
     """The number for a message or a heading: exact if that is short."""
-    text = written(number)
-    return text if len(text) <= 40 else f"about {written(Fraction(rounded(number, 17)))}"
+    text = exact_text(number)
+    return text if len(text) <= 40 else f"about {exact_text(Fraction(rounded(number, 17)))}"

@@ -26,12 +26,12 @@ def minimiser(expression: sympy.Expr, x: sympy.Symbol) -> sympy.Expr:
     return (-(k * m + j) / (k * n + j) * a / b) ** (1 / (n - m))
 
 
-def ceiling_of(formula: Formula, symbol: sympy.Symbol) -> sympy.Expr | None:
+def upper_limit(formula: Formula, symbol: sympy.Symbol) -> sympy.Expr | None:
     """The X of a hypothesis `symbol <= X`."""
     return next((each.gts for each in formula.hypotheses if each.lts == symbol), None)
 
 
-def floor_of(formula: Formula, symbol: sympy.Symbol) -> sympy.Expr | None:
+def lower_limit(formula: Formula, symbol: sympy.Symbol) -> sympy.Expr | None:
     """The X of a hypothesis `symbol >= X`."""
     return next((each.lts for each in formula.hypotheses if each.gts == symbol), None)
 
@@ -41,5 +41,5 @@ def best_step(formula: Formula, expression: sympy.Expr) -> sympy.Expr:
     if formula.fixed_steps is not None:
         return formula.fixed_steps.subs(t, 1)
     # A theorem that caps the step has a bound that falls with it.
-    cap = ceiling_of(formula, eta)
+    cap = upper_limit(formula, eta)
     return minimiser(expression, eta) if cap is None else cap

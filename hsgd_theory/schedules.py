@@ -1,5 +1,7 @@
 """The abstract step sequence that bounds are declared over, and polynomial decay as a substitution."""
 
+from functools import partial
+
 import sympy
 
 from hsgd_theory.errors import unknown_name
@@ -32,6 +34,13 @@ def with_polynomial_steps(expression: sympy.Expr) -> sympy.Expr:
 
     sums = {summed: power_sum(summed) for summed in expression.atoms(sympy.Sum)}
     return expression.xreplace(sums).replace(step, lambda index: POLYNOMIAL.xreplace({t: index}))
+
+
+def counts_from_zero(schedule: object) -> bool:
+    """Whether optax made this function. Its first step is then at 0, and ours is at t = 1."""
+    while isinstance(schedule, partial):
+        schedule = schedule.func
+    return str(getattr(schedule, "__module__", "")).partition(".")[0] == "optax"
 
 
 def in_our_symbols(expression: sympy.Expr) -> sympy.Expr:

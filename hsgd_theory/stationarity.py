@@ -7,6 +7,7 @@ With the penalty (rho/nu) norm(y - x)^nu, and y ranging over the feasible set:
 - the stationarity measure S is a power of D. On the whole space it is norm(grad F(x))^2.
 """
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -19,6 +20,7 @@ from mpmath import mpf
 from hsgd_theory.errors import InputError
 from hsgd_theory.exact import brief, exact
 from hsgd_theory.parameters import PARAMETERS, POSITIVE, Parameter, nu
+from hsgd_theory.precision import mpmath_precision
 
 rho, distance, least_model, envelope = sympy.symbols("rho distance least_model envelope")
 
@@ -32,7 +34,6 @@ _measure = sympy.lambdify((envelope, nu), MEASURE, "mpmath")
 
 _RHO = Parameter("rho", "the weight of the penalty", POSITIVE)
 _RADIUS = Parameter("radius", "the radius of the ball", POSITIVE)
-_RESTARTS = 20
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,10 @@ class Space:
     def move(self, x: Sequence[Fraction], v: Sequence[mpf]) -> list[mpf]:
         """Proj(x + v) - x, found without adding v to x, which would round a tiny v away."""
         return list(v)
+
+    def project(self, y: Any) -> Any:
+        """The nearest feasible point to a NumPy vector."""
+        return y
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,9 @@ class Box(Space):
     def move(self, x: Sequence[Fraction], v: Sequence[mpf]) -> list[mpf]:
         room = [_real(each) for each in self.slack(x)]
         return [min(max(v_i, -down), up) for v_i, down, up in zip(v, room[::2], room[1::2], strict=True)]
+
+    def project(self, y: Any) -> Any:
+        return y.clip(float(exact("low", self.low)), float(exact("high", self.high)))
 
 
 @dataclass(frozen=True)
@@ -84,6 +92,9 @@ class Ball(Space):
             for x_i, v_i in zip(point, v, strict=True)
         ]
 
+    def project(self, y: Any) -> Any:
+        return y / max(1, math.hypot(*y) / float(_RADIUS.read(self.radius)))
+
 
 WHOLE_SPACE = Space()
 
@@ -96,7 +107,7 @@ def forward_backward_envelope(
     if len(slope) != len(point):
         raise InputError(f"x has {len(point)} coordinates but the gradient has {len(slope)}")
     weight, order = _RHO.read(rho), PARAMETERS["nu"].read(nu)
-    with mpmath.workprec(_precision(order)):
+    with mpmath_precision(_precision(order)):
         least = _least_model(point, [_real(g_i) for g_i in slope], _real(weight), _real(order), within)
         return _envelope(least, _real(weight), _real(order))
 
@@ -107,7 +118,7 @@ def stationarity_measure(
     """S at the point x, given the gradient there."""
     D = forward_backward_envelope(x, gradient, rho=rho, nu=nu, within=within)
     order = PARAMETERS["nu"].read(nu)
-    with mpmath.workprec(_precision(order)):
+    with mpmath_precision(_precision(order)):
         return _measure(D, _real(order))
 
 
@@ -119,30 +130,19 @@ def moreau_envelope(
     F takes a NumPy vector. The minimum is the global one when F plus the penalty is convex.
     """
     import numpy as np
-    from scipy.optimize import NonlinearConstraint, minimize
+
+    from hsgd_theory.proximal import ProximalProblem
 
     start = np.array(_feasible(x, within), dtype=np.float64)
     weight, order = float(_RHO.read(rho)), float(PARAMETERS["nu"].read(nu))
-    feasible = NonlinearConstraint(lambda y: np.array(within.slack(list(y)), dtype=np.float64), 0, np.inf)
-
-    def penalised(y: Any) -> float:
-        return float(F(y) + _penalty(np.linalg.norm(y - start), weight, order))
-
-    def descend(y: Any) -> Any:
-        constraints = [] if within == WHOLE_SPACE else [feasible]
-        return minimize(penalised, y, method="SLSQP", jac="3-point", constraints=constraints, tol=1e-13)
-
-    # SLSQP reports failure at true minima near a kink, and success far down an endless slope. So a point
-    # counts as a minimum when neither a fresh search nor going twice as far from x betters it.
-    with np.errstate(all="ignore"):
-        found = descend(start)
-        for _ in range(_RESTARTS):
-            again = descend(found.x)
-            farther = penalised(2 * found.x - start) if within == WHOLE_SPACE else np.inf
-            if np.minimum(again.fun, farther) > found.fun - 1e-8 * (1 + abs(found.fun)):
-                return float(found.fun), tuple(map(float, found.x))
-            found = again
-    raise InputError("found no proximal point; F must be bounded below, or rho larger")
+    problem = ProximalProblem(
+        F,
+        penalty=lambda y: _penalty(np.float64(math.hypot(*(y - start))), weight, order),
+        project=within.project,
+        slack=lambda y: np.array(within.slack(list(y)), dtype=np.float64),
+    )
+    least, point = problem.solve(start)
+    return least, tuple(map(float, point))
 
 
 def _least_model(x: Sequence[Fraction], g: Sequence[mpf], rho: mpf, nu: mpf, within: Space) -> mpf:

@@ -103,7 +103,7 @@ class Grid:
         if expression.is_Symbol:
             return self.arrays[expression.name]
         if expression.is_Add or expression.is_Mul:
-            return self._combined(expression)
+            return self._sum_or_product(expression)
         if expression.is_Pow:
             return self._direct(expression.base) ** self._direct(expression.exp)
         if expression == stable_tail:
@@ -112,7 +112,7 @@ class Grid:
             return np.exp(self.log(expression))
         return _FUNCTIONS[type(expression)](*map(self._direct, expression.args))
 
-    def _combined(self, expression: sympy.Expr) -> Any:
+    def _sum_or_product(self, expression: sympy.Expr) -> Any:
         """A sum or a product in few passes: scalars first, no separate pass to negate or invert, in place."""
         forward, inverse = (np.add, np.subtract) if expression.is_Add else (np.multiply, np.divide)
         varying = [part for part in expression.args if self.varies(part)]
@@ -126,11 +126,11 @@ class Grid:
                 operation, part = inverse, part.base
             operand = self._direct(part)
             result = (
-                operand if result is None else operation(result, operand, out=self._spare(result, operand))
+                operand if result is None else operation(result, operand, out=self._reusable(result, operand))
             )
         return result
 
-    def _spare(self, *operands: Any) -> Array | None:
+    def _reusable(self, *operands: Any) -> Array | None:
         """An operand that may be overwritten: one of full size that we computed ourselves."""
         for operand in operands:
             if np.shape(operand) == self.shape and not any(

@@ -1,6 +1,8 @@
 """Any schedule: its steps are listed as doubles, checked against the hypotheses, and added up."""
 
+import sys
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from fractions import Fraction
 from typing import Any
 
@@ -15,14 +17,14 @@ from hsgd_theory.evaluate import approximation
 from hsgd_theory.exact import brief
 from hsgd_theory.formula import Formula
 from hsgd_theory.parameters import T, t
-from hsgd_theory.schedules import S, step
+from hsgd_theory.schedules import S, counts_from_zero, step
 
 MAX_STEPS = 10**7
 
 _LARGEST, _LAST, _SHARE = sympy.symbols("largest_step last_step relative_sum")
 
 
-def summed(
+def sum_steps(
     formula: Formula, steps: object, values: Mapping[str, Fraction | Array], scale: sympy.Expr
 ) -> tuple[sympy.Expr, dict[str, Fraction | Array]]:
     """The formula for `scale` times the steps, with a symbol for each sum; and the symbols' values."""
@@ -84,7 +86,11 @@ def _table(steps: object, count: int, point: Mapping[str, Fraction]) -> Array:
     if isinstance(steps, sympy.Expr):
         fixed = steps.xreplace({each: sympy.Rational(point[each.name]) for each in steps.free_symbols - {t}})
         steps = sympy.lambdify(t, fixed, "numpy")
-    table = doubles("steps", _called(steps, count) if callable(steps) else steps)
+    if callable(steps):
+        # A function that uses JAX would compute in single precision.
+        with sys.modules["jax"].enable_x64(True) if "jax" in sys.modules else nullcontext():
+            steps = _call_schedule(steps, count)
+    table = doubles("steps", steps)
     if table.ndim != 1 or len(table) < count:
         raise InputError(f"steps has shape {table.shape}, but T = {count} needs {count} numbers in a row")
     if not (finite := np.isfinite(table[:count])).all():
@@ -92,17 +98,18 @@ def _table(steps: object, count: int, point: Mapping[str, Fraction]) -> Array:
     return table[:count]
 
 
-def _called(schedule: Callable[..., Any], count: int) -> object:
-    """The schedule at t = 1..count: in one call if it takes arrays, as optax's do, else one t at a time."""
+def _call_schedule(schedule: Callable[..., Any], count: int) -> object:
+    """The schedule at t = 1..count: in one call if it takes arrays, else one t at a time."""
+    shift = int(counts_from_zero(schedule))
     try:
         with np.errstate(all="ignore"):
-            return np.broadcast_to(schedule(np.arange(1.0, count + 1)), count)
+            return np.broadcast_to(schedule(np.arange(1.0, count + 1) - shift), count)
     except (TypeError, ValueError, IndexError):
         pass
     table = []
     for index in range(1, count + 1):
         try:
-            table.append(schedule(index))
+            table.append(schedule(index - shift))
         except (ArithmeticError, ValueError, LookupError) as error:
             raise InputError(f"steps has no value at t = {index}: {error}") from error
     return table

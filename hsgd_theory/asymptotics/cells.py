@@ -36,7 +36,7 @@ class Span:
     def middle(self) -> sympy.Expr:
         return (self.low + self.high) / 2
 
-    def joined(self, following: "Span") -> "Span":
+    def join(self, following: "Span") -> "Span":
         return Span(self.symbol, self.low, following.high, self.has_low, following.has_high)
 
     def relations(self) -> tuple[sympy.Rel, ...]:

@@ -26,7 +26,7 @@ from hsgd_theory.bounds import variants
 from hsgd_theory.bounds.nonconvex_lower import NONCONVEX_LOWER
 from hsgd_theory.errors import InputError, unknown_name
 from hsgd_theory.formula import Formula
-from hsgd_theory.optimum import best_step, floor_of
+from hsgd_theory.optimum import best_step, lower_limit
 from hsgd_theory.parameters import PARAMETERS, B, Delta, R, T, decay, eps, eta, nu, p
 from hsgd_theory.schedules import in_our_symbols
 
@@ -130,7 +130,7 @@ def rates(name: str, *, tuned: bool = False, **fixed: object) -> Rates:
     cells = decompose(partial(_derive, formula, tuned, values), p_range, decay_range)
 
     free = [symbol for symbol in (p, decay) if symbol.name in formula.parameters and symbol not in values]
-    return Rates(formula, _merged(cells, free), _best_decay(cells) if decay in free else None)
+    return Rates(formula, _merge_cells(cells, free), _best_decay(cells) if decay in free else None)
 
 
 def _read(formula: Formula, fixed: Mapping[str, object]) -> Fixed:
@@ -192,7 +192,7 @@ def _derive(formula: Formula, tuned: bool, values: Fixed, sign: Sign) -> Rate:
 
     steps = [solved(term, T) for term in unbatched]
     batches = [solved(term, B) for term in terms if B in term]
-    if (least_batch := floor_of(formula, B)) is not None:
+    if (least_batch := lower_limit(formula, B)) is not None:
         batches += monomials(least_batch)
     samples = (
         times(without(batch, T), power(count, 1 + batch.get(T, ZERO))) for batch in batches for count in steps
@@ -200,13 +200,13 @@ def _derive(formula: Formula, tuned: bool, values: Fixed, sign: Sign) -> Rate:
     return Rate(total(terms), exponent, logs, total(distinct([*steps, *samples])), step)
 
 
-def _merged(cells: list[Cell[Rate]], free: list[sympy.Symbol]) -> tuple[Case, ...]:
+def _merge_cells(cells: list[Cell[Rate]], free: list[sympy.Symbol]) -> tuple[Case, ...]:
     """Join neighbouring cells that have the same rate: first along decay, then along p."""
     found: dict[tuple[Span, Rate], list[Span]] = {}
     for (p_span, rate), group in groupby(cells, key=lambda cell: (cell.p, cell.result)):
         run = list(group)
-        spans = found.setdefault((run[0].decay.joined(run[-1].decay), rate), [])
-        spans.append(spans.pop().joined(p_span) if spans and spans[-1].high == p_span.low else p_span)
+        spans = found.setdefault((run[0].decay.join(run[-1].decay), rate), [])
+        spans.append(spans.pop().join(p_span) if spans and spans[-1].high == p_span.low else p_span)
     cases = []
     for (decay_span, rate), p_spans in found.items():
         for p_span in p_spans:

@@ -51,9 +51,9 @@ class Table:
             criterion = _SETTINGS[column.title][1 + latex].replace("%s", str(self.p / 2))
             star = "*" * column.logs
             over_t = sympy.Pow(t, -column.decay.subs(p, self.p))
-            accuracy = _shown([column.accuracy.subs(p, self.p)], latex)
-            steps = _shown([*_grouped(column.step, self.p), over_t], latex)
-            samples = _shown(_grouped(column.complexity, self.p), latex)
+            accuracy = _as_text([column.accuracy.subs(p, self.p)], latex)
+            steps = _as_text([*_group_factors(column.step, self.p), over_t], latex)
+            samples = _as_text(_group_factors(column.complexity, self.p), latex)
             if latex:
                 formulas = [rf"${criterion} \le {accuracy}$", f"${steps}$", f"${samples}${star}"]
             else:
@@ -110,7 +110,7 @@ def _column(title: str, name: str) -> Column:
     return Column(title, name, formula.accuracy, step, best, case.rate.complexity, case.rate.order.has(LOG_T))
 
 
-def _grouped(monomial: sympy.Expr, order: sympy.Expr) -> list[sympy.Expr]:
+def _group_factors(monomial: sympy.Expr, order: sympy.Expr) -> list[sympy.Expr]:
     """The factors of a product of powers at p = order, as a person groups them: (G*D/eps)^3."""
     groups: dict[sympy.Expr, dict[sympy.Symbol, sympy.Rational]] = {}
     for base in sympy.ordered(monomial.free_symbols - {p}):
@@ -127,7 +127,7 @@ def _grouped(monomial: sympy.Expr, order: sympy.Expr) -> list[sympy.Expr]:
     return factors
 
 
-def _shown(factors: list[sympy.Expr], latex: bool) -> str:
+def _as_text(factors: list[sympy.Expr], latex: bool) -> str:
     factors = [factor for factor in factors if factor != 1]
     product = sympy.Mul(*factors, evaluate=False) if len(factors) > 1 else factors[0]
     if latex:

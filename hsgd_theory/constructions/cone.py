@@ -35,7 +35,7 @@ mean_coefficient_printed = sympy.Sum(step(k), (k, 1, t - 1)) / T
 
 
 @dataclass(frozen=True)
-class Instance:
+class ConeParameters:
     """The ramp's `a` and `L`, the start, the noise's scale, and the gap promised with probability delta."""
 
     a: sympy.Expr
@@ -57,11 +57,11 @@ noise_norm = {noise: 2 * G / (2 + theta[noise]) for noise in theta}
 three_point_probability = 8 * delta / k
 
 
-def _repaired(noise: str) -> Instance:
+def _repaired(noise: str) -> ConeParameters:
     slope = theta[noise] * noise_norm[noise] / 2
     curvature = Max(1 / Gamma, slope / R, evaluate=False)
     scale = noise_norm[noise] / unit_norm[noise]
-    return Instance(slope, curvature, slope / curvature - R, scale, CONE_LOWER[noise].expression)
+    return ConeParameters(slope, curvature, slope / curvature - R, scale, CONE_LOWER[noise].expression)
 
 
 REPAIRED = {noise: _repaired(noise) for noise in theta}
@@ -69,5 +69,5 @@ REPAIRED = {noise: _repaired(noise) for noise in theta}
 # The paper's instance has stable noise and any negative start, here -R. It is not built for a given G and
 # initial distance: they come out as `printed_G` and R + a/L.
 _printed_a = gamma_norm / (2 * Gamma) * (1 / (4 * alpha * delta)) ** (1 / alpha)
-PRINTED = Instance(_printed_a, 1 / Gamma, -R, sympy.Integer(1), _printed_a * (R + _printed_a * Gamma))
+PRINTED = ConeParameters(_printed_a, 1 / Gamma, -R, sympy.Integer(1), _printed_a * (R + _printed_a * Gamma))
 printed_G = 2 ** (p - 1) * (a**p + sigma**p) ** (1 / p)

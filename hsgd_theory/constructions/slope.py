@@ -23,7 +23,7 @@ gradient = Piecewise((-s, x <= y), (Min(0, -s + L * (x - y) ** (nu - 1)), True))
 
 
 @dataclass(frozen=True)
-class Instance:
+class SlopeParameters:
     """The slope and the kink. No iterate is stationary while the steps before it sum to at most `budget`."""
 
     s: sympy.Expr
@@ -38,5 +38,5 @@ class Instance:
 # What the proposition states. Its own instance delivers half of it.
 budget = Delta / (4 * eps**2)
 
-PRINTED = Instance(2 * eps, 2 * eps * covered, budget / 2)
-REPAIRED = Instance(3 * eps / 2, 3 * eps / 2 * budget, budget)
+PRINTED = SlopeParameters(2 * eps, 2 * eps * covered, budget / 2)
+REPAIRED = SlopeParameters(3 * eps / 2, 3 * eps / 2 * budget, budget)

@@ -10,13 +10,13 @@ import mpmath
 import sympy
 
 from hsgd_theory import evaluate
-from hsgd_theory.bounding import with_steps
+from hsgd_theory.bounding import read_with_steps
 from hsgd_theory.bounds import FORMULAS, find, nonconvex, variants
 from hsgd_theory.bounds.nonconvex_lower import NONCONVEX_LOWER
 from hsgd_theory.errors import InputError
-from hsgd_theory.exact import brief, rounded, written
+from hsgd_theory.exact import brief, exact_text, rounded
 from hsgd_theory.formula import Formula
-from hsgd_theory.optimum import best_step, floor_of
+from hsgd_theory.optimum import best_step, lower_limit
 from hsgd_theory.parameters import (
     PARAMETERS,
     B,
@@ -75,7 +75,7 @@ class Plan:
         """The plan as text that loses nothing."""
         shown = {
             "T": str(self.T),
-            "eta": written(self.eta),
+            "eta": exact_text(self.eta),
             "B": str(self.B),
             "samples": str(Decimal(self.samples)),  # An int refuses to print past 4,300 digits.
             "value": evaluate.decimal(self.value),
@@ -158,7 +158,7 @@ def _read(formula: Formula, steps: object, given: Mapping[str, object]) -> tuple
     if target.name in given and (steps is not None or any(name in given for name in budget)):
         raise InputError(f"give either target, or a budget ({' and '.join(budget)}, or steps), not both")
     if steps is not None:
-        as_read, expression, values = with_steps(formula, steps, given, scale=eta)
+        as_read, expression, values = read_with_steps(formula, steps, given, scale=eta)
         # Reading them again refuses arrays.
         return read(formula.name, as_read, as_read), expression, dict(values)
 
@@ -175,7 +175,7 @@ def _shortest(formula: Formula, tuned: sympy.Expr, values: Values) -> dict[str, 
         return dict(zip((T.name, B.name), fewest_samples(tuned, values), strict=True))
     # With the best step, each bound falls as T grows.
     counts = {T.name: least_count(T, tuned, target, values)}
-    if (batch := floor_of(formula, B)) is not None:
+    if (batch := lower_limit(formula, B)) is not None:
         counts[B.name] = least_count(B, batch, B, {**values, **counts})
     return counts
 

@@ -4,12 +4,13 @@ from bisect import bisect_left
 from collections.abc import Callable
 
 import sympy
-from flint import arb, ctx
+from flint import arb
 
 from hsgd_theory.balls import Values
 from hsgd_theory.errors import InputError
 from hsgd_theory.evaluate import difference
 from hsgd_theory.parameters import MAX_COUNT_DIGITS, target
+from hsgd_theory.precision import arb_precision
 
 MAX_COUNT = 10**MAX_COUNT_DIGITS - 1
 GUARD_BITS = 192
@@ -29,7 +30,7 @@ def least(excess: Callable[[int, int], arb], limit: int) -> int | None:
     precision = length + GUARD_BITS
     (a, at_a), (b, at_b) = ((n, excess(n, precision).mid()) for n in (low, high))
     while high - low > 1:
-        with ctx.workprec(precision):
+        with arb_precision(precision):
             shift = (at_b * (a - b) / (at_b - at_a)).mid()
             guess = b + int(shift.ceil().unique_fmpz()) if shift.is_finite() else None
         if guess is None or not low <= guess <= high + 1:

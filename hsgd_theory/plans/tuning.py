@@ -10,10 +10,10 @@ import sympy
 
 from hsgd_theory import evaluate, noise
 from hsgd_theory.errors import InputError, unknown_name
-from hsgd_theory.exact import brief, rounded, written
+from hsgd_theory.exact import brief, exact_text, rounded
 from hsgd_theory.formula import Formula
 from hsgd_theory.optimum import best_step
-from hsgd_theory.parameters import G, T, alpha, decay, eps, eta, lipschitz, p, read, scale, sigma, target
+from hsgd_theory.parameters import G, T, alpha, d, decay, eps, eta, lipschitz, p, read, scale, sigma, target
 from hsgd_theory.plans.planner import Plan, plan, problem_parameters, upper_bound
 from hsgd_theory.plans.search import least_count
 
@@ -40,39 +40,40 @@ class Price:
 
     def fields(self) -> dict[str, str]:
         prices = {"guarantee": self.guarantee, "mistuned": self.mistuned}
-        return {"p": written(self.p)} | {
+        return {"p": exact_text(self.p)} | {
             name: evaluate.decimal(x, 4) for name, x in prices.items() if x is not None
         }
 
 
 @dataclass(frozen=True, eq=False)
 class Tuning:
-    """The best order, its plan, and the price of the other orders."""
+    """The best order for noise on `d` coordinates, its plan, and the price of the other orders."""
 
     p: Fraction
     plan: Plan
     prices: tuple[Price, ...]
+    d: int
 
     def fields(self) -> dict[str, str]:
         """The order, the constant that the law gives for it, and the plan, as text."""
         derived = (p.name, G.name, sigma.name)
-        return {
-            name: written(x) for name, x in self.plan.parameters.items() if name in derived
-        } | self.plan.fields()
+        constants = {name: exact_text(x) for name, x in self.plan.parameters.items() if name in derived}
+        return constants | {d.name: str(self.d)} | self.plan.fields()
 
     def __repr__(self) -> str:
         rows = [list(self.prices[0].fields()), *(price.fields().values() for price in self.prices)]
         table = ("  " + "".join(f"{cell:<13}" for cell in row).rstrip() for row in rows)
         heading = "the price of another p, in multiples of these samples"
-        return "\n".join([f"the best p is {brief(self.p)}", repr(self.plan), heading, *table])
+        title = f"the best p is {brief(self.p)}, with this noise on each of d = {self.d} coordinates"
+        return "\n".join([title, repr(self.plan), heading, *table])
 
 
 def best_p(name: str, *, noise: object, **parameters: object) -> Tuning:
     """The p below the tail index `alpha` for which the plan for the bound `name` needs the fewest samples.
 
-    The noise's norm is `scale` (default 1) times that of a Pareto or stable draw, and `lipschitz` bounds the
-    true gradient. These give G and sigma for each p. The accuracy is `eps`; `target` does as well for a bound
-    whose criterion has the same units at every p.
+    As in the simulator, each of the `d` coordinates (default 1) gets `scale` (default 1) times a Pareto or
+    stable draw. `lipschitz` bounds the true gradient. These give G and sigma for each p. The accuracy is
+    `eps`; `target` does as well for a bound whose criterion has the same units at every p.
     """
     formula = upper_bound(name)
     if not isinstance(noise, str) or noise not in _MOMENTS:
@@ -107,16 +108,24 @@ def best_p(name: str, *, noise: object, **parameters: object) -> Tuning:
         raise refusals[0]
 
     def price(order: Fraction) -> Price:
-        return Price(order, mpmath.mpf(cost(order)[0]) / chosen.samples, _mistuned(chosen, order))
+        return Price(order, mpmath.mpf(cost(order)[0]) / chosen.samples, _mistuning_cost(chosen, order))
 
-    return Tuning(best, chosen, tuple(map(price, sorted({best, *_COMPARED}))))
+    return Tuning(best, chosen, tuple(map(price, sorted({best, *_COMPARED}))), int(values[d.name]))
 
 
 def _read(formula: Formula, given: Mapping[str, object]) -> Values:
     goal = target if target.name in given and not formula.accuracy.has(p) else eps
     names = [name for name in problem_parameters(formula) if name not in (p.name, G.name, sigma.name)]
-    names += [alpha.name, scale.name, *([lipschitz.name] if G.name in formula.parameters else []), goal.name]
-    defaults = {name: default for name, default in {scale.name: 1, decay.name: 0}.items() if name in names}
+    names += [
+        alpha.name,
+        scale.name,
+        d.name,
+        *([lipschitz.name] if G.name in formula.parameters else []),
+        goal.name,
+    ]
+    defaults = {
+        name: default for name, default in {scale.name: 1, d.name: 1, decay.name: 0}.items() if name in names
+    }
     return read(f"choosing p for {formula.name}", names, {**defaults, **given})
 
 
@@ -124,24 +133,25 @@ def _plan_at(formula: Formula, moment: Formula, values: Values) -> Plan:
     law = evaluate.branch(moment, moment.expression, values)
     if law == sympy.oo:
         raise InputError(f"the noise has no moment of order p = {brief(values[p.name])}")
-    norm = scale * law ** (1 / p)
+    # For p <= 2, the p-th power of a norm is at most the sum of the p-th powers of the coordinates.
+    norm = scale * (d * law) ** (1 / p)
     # By Minkowski's inequality. Both constants are rounded up, and the target down.
     derived = {G: (lipschitz + norm, 1), sigma: (norm, 1), target: (formula.accuracy, -1)}
     names = [*problem_parameters(formula), target.name]
     for symbol, (expression, direction) in derived.items():
         if symbol.name in names and symbol.name not in values:
-            values = values | {symbol.name: _rounded_towards(direction, expression, values)}
+            values = values | {symbol.name: _round_towards(direction, expression, values)}
     return plan(formula.name, **{name: values[name] for name in names})
 
 
-def _rounded_towards(direction: int, expression: sympy.Expr, values: Values) -> Fraction:
+def _round_towards(direction: int, expression: sympy.Expr, values: Values) -> Fraction:
     nearest = Fraction(rounded(evaluate.approximation(expression, values), 15))
     if direction * evaluate.difference(sympy.Rational(nearest), expression, values) >= 0:
         return nearest
     return Fraction(rounded(nearest * (1 + Fraction(direction, 10**14)), 15))
 
 
-def _mistuned(chosen: Plan, believed: Fraction) -> mpmath.mpf | None:
+def _mistuning_cost(chosen: Plan, believed: Fraction) -> mpmath.mpf | None:
     formula = chosen.formula
     if not formula.takes_any_steps:
         return None

@@ -41,7 +41,7 @@ def first_allowed(budget: sympy.Expr, values: Values) -> float:
     return math.inf if steps == _FOR_EVER else steps + 2
 
 
-def _problem(instance: slope.Instance, kink: Fraction, values: Values) -> OnTheLine:
+def _problem(instance: slope.SlopeParameters, kink: Fraction, values: Values) -> OnTheLine:
     gap, gradient = (
         compiled(each.xreplace({slope.s: instance.s}), [slope.x], {**values, slope.y.name: kink})
         for each in (slope.objective - slope.minimum, slope.gradient)
@@ -49,7 +49,7 @@ def _problem(instance: slope.Instance, kink: Fraction, values: Values) -> OnTheL
     return OnTheLine(gap, gradient, start=np.zeros(1))
 
 
-def _kink(request: Request, instance: slope.Instance, values: Values) -> Fraction:
+def _kink(request: Request, instance: slope.SlopeParameters, values: Values) -> Fraction:
     """The exact kink, or SGD's last iterate before it if rounding has carried that further.
 
     For nu near 1 the gradient vanishes within rounding of the kink, which would end the descent a step early.

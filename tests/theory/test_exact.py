@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hsgd_theory import InputError
-from hsgd_theory.exact import brief, exact, written
+from hsgd_theory.exact import brief, exact, exact_text
 
 
 @pytest.mark.parametrize(
@@ -50,5 +50,5 @@ def test_refuses_huge_numbers_without_computing_them(typed):
 @given(st.fractions(), st.integers(-500, 500))
 def test_written_numbers_read_back(number, decades):
     number *= Fraction(10) ** decades
-    assert exact("x", written(number)) == number
+    assert exact("x", exact_text(number)) == number
     assert len(brief(number)) <= 40

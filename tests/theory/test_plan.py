@@ -7,6 +7,7 @@ import pytest
 import sympy
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
+from scipy import stats
 from scipy.optimize import minimize_scalar
 
 from hsgd_theory import FORMULAS, InputError, best_p, bound, plan, statement
@@ -212,3 +213,25 @@ def test_light_tails_choose_two_and_the_accuracy_keeps_its_units():
         best_p("strongly-convex", noise="pareto", alpha=1.5, lipschitz=0, mu=1, target=0.01)
     with pytest.raises(InputError, match="needs alpha <= 2"):
         best_p("strongly-convex", noise="stable", alpha=3, lipschitz=0, mu=1, eps=0.01)
+
+
+@pytest.mark.parametrize(("noise", "alpha"), [("pareto", 1.5), ("pareto", 3), ("stable", 1.7), ("stable", 2)])
+def test_the_moment_covers_noise_on_every_coordinate(noise, alpha):
+    tuning = best_p("convex", noise=noise, alpha=alpha, d=200, scale=3, lipschitz=0, D=1, R=1, eps=0.1)
+    law = stats.pareto(alpha) if noise == "pareto" else stats.levy_stable(alpha, 0)
+    norms = 3 * np.linalg.norm(law.rvs((200, 200), random_state=0), axis=1)
+    measured, G = np.mean(norms ** float(tuning.p)) ** (1 / tuning.p), tuning.plan.parameters["G"]
+    # A sample misses most of a moment that is barely finite, but not of a variance.
+    assert (0.9 if alpha >= 2 else 0.1) * G < measured < 1.03 * G
+
+
+def test_a_plan_keeps_its_promise_in_the_simulator_in_a_thousand_dimensions():
+    from simulations import SGD, Ball, Pareto, Problem, run
+
+    problem = Problem(lambda x: x[0], start=np.zeros(1000), noise=Pareto(3, 0.3), domain=Ball(1), minimum=-1)
+
+    def mean_gap(d):
+        found = best_p("convex", noise="pareto", alpha=3, scale=0.3, d=d, lipschitz=1, D=2, R=1, eps=0.5).plan
+        return run(problem, SGD(float(found.eta)), T=found.T, runs=8, outputs=["mean"]).gaps["mean"].mean()
+
+    assert mean_gap(1000) < 0.5 < mean_gap(1)

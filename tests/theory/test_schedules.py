@@ -1,4 +1,5 @@
 import math
+from functools import partial
 
 import numpy as np
 import pytest
@@ -44,18 +45,17 @@ def test_growing_steps_are_added_up():
     )
 
 
-def test_an_optax_schedule():
+def test_an_optax_schedule_starts_at_its_own_first_step_and_is_computed_in_doubles():
     import optax
 
-    schedule = optax.warmup_cosine_decay_schedule(0.0, 0.1, warmup_steps=10, decay_steps=50)
-    expected = by_hand([float(each) for each in schedule(np.arange(1, 51))])
-    assert float(bound("nonconvex-unconstrained", T=50, steps=schedule, **UNCONSTRAINED)) == pytest.approx(
-        expected
-    )
-    with pytest.raises(
-        InputError, match=r"eta\(t \+ 1\) <= eta\(t\), but eta\(1\) = 0.01.* and eta\(2\) = 0.0"
-    ):
-        bound("convex-mean", p=1.5, G=1, D=1, T=40, steps=schedule)
+    cosine, given = optax.cosine_decay_schedule(0.1, 10**4), dict(p=1.5, G=1, D=1, T=10**4)
+    listed = [0.05 * (1 + math.cos(math.pi * k / 10**4)) for k in range(10**4)]
+    expected = float(bound("convex-mean", steps=listed, **given))
+    assert expected == pytest.approx(27019.17, abs=0.01)
+    for steps in (cosine, partial(cosine), lambda k: cosine(k - 1)):
+        assert float(bound("convex-mean", steps=steps, **given)) == pytest.approx(expected, rel=1e-8)
+    with pytest.raises(InputError, match=r"eta\(t\) > 0, but eta\(1\) = 0.0"):
+        bound("convex-mean", steps=optax.linear_schedule(0.0, 0.1, 10), **given)
 
 
 def test_arrays_with_a_schedule_that_depends_on_the_horizon():

@@ -71,9 +71,27 @@ def test_the_forward_backward_envelope_is_the_moreau_envelope_of_the_tangent(x, 
     assert float(D * (nu - 1) / nu / float(rho) ** float(1 / (nu - 1))) == pytest.approx(-least, abs=1e-5)
 
 
-def test_the_moreau_envelope_of_a_quadratic():
-    value, proximal = moreau_envelope(lambda y: y @ y / 2, [3, 4], rho=1, nu=2)
-    assert (value, *proximal) == pytest.approx((25 / 4, 1.5, 2), rel=1e-6)
+@pytest.mark.parametrize(("height", "length"), [(1, 1), (1e-8, 1), (1e30, 1e-20), (1e-40, 1e12), (1e9, 1e9)])
+@pytest.mark.parametrize(
+    ("F", "x", "radius", "value", "point"),
+    [
+        (lambda y: (y[0] - 1) ** 2 / 2, [0], None, 0.25, [0.5]),
+        (lambda y: y @ y / 2, [3, 4], None, 6.25, [1.5, 2]),
+        (lambda y: y @ y / 2, [0, 0], None, 0, [0, 0]),
+        (lambda y: 1e12 * (y[0] - 1) ** 2, [0], None, 0.5, [1]),
+        (lambda y: 1e-9 * (y[0] - 1) ** 2 + 1e-9, [0], None, 2e-9, [2e-9]),
+        (lambda y: abs(y).sum(), [3, 0.5], None, 2.625, [2, 0]),
+        (lambda y: max(y), [0, 0], None, -0.25, [-0.5, -0.5]),
+        (lambda y: 3 * y[0] + 4 * y[1], [0, 0], 1, -4.5, [-0.6, -0.8]),
+    ],
+)
+def test_the_moreau_envelope_in_any_units(F, x, radius, value, point, height, length):
+    within = Ball(radius * length) if radius else WHOLE_SPACE
+    found, proximal = moreau_envelope(
+        lambda y: height * F(y / length), length * np.array(x), rho=height / length**2, nu=2, within=within
+    )
+    assert found / height == pytest.approx(value, rel=1e-7, abs=1e-20)
+    assert np.array(proximal) / length == pytest.approx(point, abs=1e-4)
 
 
 @pytest.mark.parametrize(

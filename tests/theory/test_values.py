@@ -1,4 +1,6 @@
+import sys
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
 
@@ -135,6 +137,23 @@ def test_piecewise_takes_one_branch_and_short_sums_are_added_up():
 def test_bad_input_gets_one_message(name, parameters, message):
     with pytest.raises(InputError, match=message):
         bound(name, **parameters)
+
+
+def test_threads_get_full_precision_and_leave_it_as_it_was():
+    def at(digits):
+        return bound(
+            "convex", log10=True, **CONVEX | {"decay": Fraction(2, 3) + Fraction(1, 10**digits)}
+        ).value
+
+    cases, before, interval = [1, 30, 90] * 10, (ctx.prec, mpmath.mp.prec), sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(6) as pool:
+            found = list(pool.map(at, cases))
+    finally:
+        sys.setswitchinterval(interval)
+    assert (ctx.prec, mpmath.mp.prec) == before
+    assert found == list(map(at, cases))
 
 
 def test_results_are_immutable_and_show_themselves():
