@@ -17,7 +17,7 @@ from proofs_checks.language.terms import RELATIONS, apply
 from proofs_checks.search.counterexample import Hunt
 from proofs_checks.search.counterexample.hints import hint
 from proofs_checks.search.prover import prove
-from proofs_checks.search.smt import certify
+from proofs_checks.verify.solver import certify
 
 
 def attempts(pending: Result, seconds: float, hint_seconds: float = 0) -> Iterator[Result]:

@@ -19,7 +19,7 @@ from proofs_checks.language.printer import to_text
 from proofs_checks.language.syntax import spelt_out
 from proofs_checks.language.terms import Term, all_of, apply, implies, leading_variables, surely
 from proofs_checks.search.instances import Instance, trivial_instance
-from proofs_checks.search.smt import certify
+from proofs_checks.verify.solver import certify
 
 STORE_VERSION = 1
 

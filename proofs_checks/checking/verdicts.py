@@ -24,7 +24,7 @@ from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.parser import parse
 from proofs_checks.language.printer import to_text
 from proofs_checks.language.terms import FALSE, Term, free_variables
-from proofs_checks.search.smt import certify
+from proofs_checks.verify.solver import certify
 
 _PRECEDENCE = (Verdict.UNDEFINED, Verdict.REFUTED, Verdict.VACUOUS, Verdict.UNKNOWN, Verdict.PROVED)
 _FINDINGS = ("verdict", "witness", "left", "right", "subexpression", "reason", "survived", "hint")

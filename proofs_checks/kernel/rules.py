@@ -77,7 +77,7 @@ def combine(goal: Goal, combination: Term) -> list[Goal]:
 
 
 def solver(goal: Goal, *relations: Term) -> list[Goal]:
-    """Leaves an open premise in the fact: that these hypotheses have no solution."""
+    """These hypotheses have no solution. `derive` makes no fact until the solver has confirmed that."""
     require(all(relation in goal.algebra.hypotheses for relation in relations), "not among the hypotheses")
     return []
 

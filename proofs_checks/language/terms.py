@@ -144,6 +144,7 @@ RELATIONS = frozenset(NEGATED)
 BINDERS = ("sum", "forall")
 QUANTIFIED = ("forall", "implies", "surely")
 PATH_BINDERS = ("mean", "integrable", "surely")
+SYMBOLS = ("call", "random")
 
 # Operand sorts, then the result: s scalar, i integer, v vector, t truth. The first match wins.
 _SIGNATURES = {

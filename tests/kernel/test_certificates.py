@@ -13,7 +13,7 @@ from proofs_checks.kernel.definedness import defined_and_true
 from proofs_checks.kernel.errors import Rejected
 from proofs_checks.kernel.facts import Fact, Step, assume, cite, derive, generalise
 from proofs_checks.language.terms import FALSE, number
-from proofs_checks.search.smt import certify
+from proofs_checks.verify.solver import certify
 from tests.kernel.model import read
 
 CLAIM = "x > 0 and 0 <= p <= 1 => x**p <= p*x + 1"
@@ -158,7 +158,7 @@ from proofs_checks.kernel.certificate import decode
 from proofs_checks.kernel.definedness import defined_and_true
 from proofs_checks.kernel.errors import Rejected
 from proofs_checks.language.parser import parse
-from proofs_checks.search.smt import certify
+from proofs_checks.verify.solver import certify
 for claim in {[CLAIM, *FALSE_CLAIMS]}:
     try:
         print(certify(defined_and_true(parse(claim)), decode({STORED})).trusts)
@@ -195,3 +195,5 @@ def test_z3_is_asked_and_named():
     assert derive(FALSE, Step("normalise"), [fact]).trusts == fact.trusts == ("z3",)
     with pytest.raises(Rejected, match="z3 does not confirm"):
         by_z3("x*y >= 1", "x**2 + y**2 <= 2")
+    with pytest.raises(Rejected, match="z3 does not confirm"):
+        derive(FALSE, Step("solver", (read("x < x"),)), [assume(read("x < x"))])

@@ -29,7 +29,7 @@ from proofs_checks.language.terms import (
     substitute,
     variable,
 )
-from proofs_checks.search.smt import has_no_solution
+from proofs_checks.verify.solver import has_no_solution
 from tests.kernel.model import INTEGERS, REALS, VECTORS, Draw, Model, read
 
 pytestmark = pytest.mark.usefixtures("arb_alone")

@@ -15,7 +15,7 @@ from proofs_checks.language.printer import claim_to_text
 from proofs_checks.language.terms import RELATIONS, Term, number, subterms
 from proofs_checks.search.counterexample import Hunt
 from proofs_checks.search.prover import prove
-from proofs_checks.search.smt import certify
+from proofs_checks.verify.solver import certify
 
 # A and B stand for any term, P and Q for a positive one, E and F for an exponent, V and W for a vector.
 # Each shape is true for the right operands; the assumptions drawn below often fail to make them right.

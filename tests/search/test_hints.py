@@ -7,7 +7,7 @@ from proofs_checks.language.parser import read_claim
 from proofs_checks.search.counterexample import Hunt
 from proofs_checks.search.counterexample.hints import hint
 from proofs_checks.search.prover import prove
-from proofs_checks.search.smt import certify
+from proofs_checks.verify.solver import certify
 
 
 def proves(claim, seconds):

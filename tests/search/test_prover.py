@@ -11,7 +11,7 @@ from proofs_checks.language.parser import read_claim
 from proofs_checks.language.terms import FALSE
 from proofs_checks.search.counterexample import Hunt
 from proofs_checks.search.prover import prove
-from proofs_checks.search.smt import certify
+from proofs_checks.verify.solver import certify
 
 # Budgets count steps, so that no test depends on the clock.
 AMPLE, BRIEF = dict(seconds=inf, steps=20_000), dict(seconds=inf, steps=25)

@@ -14,8 +14,8 @@ from proofs_checks.search.linear import axiom_instances
 from proofs_checks.search.linear.combination import combine
 from proofs_checks.search.linear.program import Lemma
 from proofs_checks.search.linear.relevance import helpful, needs_lemmas
-from proofs_checks.search.smt import has_no_solution
 from proofs_checks.search.tactics.logic import by_stronger, by_two_inequalities
+from proofs_checks.verify.solver import has_no_solution
 
 MOST_LEMMAS_FOR_Z3 = 30
 

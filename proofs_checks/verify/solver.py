@@ -14,18 +14,11 @@ REPLAY_SECONDS = 30
 
 
 def certify(formula: Term, step: Step, facts: Sequence[Fact] = ()) -> Fact:
-    """The kernel's fact, once z3 has closed the premises that the kernel left open."""
-    fact = derive(formula, step, facts)
-    inherited = {premise for given in facts for premise in given.open_premises}
-    for premise in fact.open_premises:
-        if premise not in inherited:
-            require(
-                has_no_solution(premise.algebra, premise.relations, REPLAY_SECONDS), "z3 does not confirm it"
-            )
-    return fact
+    """The kernel's fact, with z3 at hand for the leaves that call for it."""
+    return derive(formula, step, facts, has_no_solution)
 
 
-def has_no_solution(algebra: Algebra, relations: Sequence[Term], seconds: float) -> bool:
+def has_no_solution(algebra: Algebra, relations: Sequence[Term], seconds: float = REPLAY_SECONDS) -> bool:
     """Each atom, and each fractional power of one, is a real variable with its sign and its definition."""
     import z3
 
