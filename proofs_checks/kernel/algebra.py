@@ -7,7 +7,7 @@ apart from its truth (see `definedness`), so nothing that cancels here can hide 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache, partial, reduce
 
 from flint import fmpq
 
@@ -43,9 +43,12 @@ from proofs_checks.kernel.signs import (
     Knowledge,
     Signs,
 )
+from proofs_checks.language.functions import PRIMITIVES, unfolded
 from proofs_checks.language.terms import (
     BINDERS,
     FALSE,
+    PATH_BINDERS,
+    RANGES,
     RELATIONS,
     ZERO,
     Sort,
@@ -62,6 +65,8 @@ ZERO_FORM, ONE_FORM, HALF = constant(0), constant(1), constant(fmpq(1, 2))
 LONGEST_UNFOLDED_SUM = 12
 MOST_UNFOLDED_SUMS = 3  # one inside another
 HIGHEST_ROOT = 6
+_SYMBOLS = ("variable", "call", "random")
+_OPAQUE = {*_SYMBOLS, *RELATIONS, "integer", "and", "or", "implies"}
 
 
 class Algebra:
@@ -181,7 +186,9 @@ class Algebra:
         return self._forms[term]
 
     def _normalise(self, term: Term) -> Form:
-        if term.op in BINDERS or term.op in ("mean", "integrable", "surely"):
+        if (definition := unfolded(term)) is not term:
+            return self.form(definition)
+        if term.op in BINDERS or term.op in PATH_BINDERS:
             return self._binder(term)
         if term.op == "if":
             return self._choice(*term.args)
@@ -222,10 +229,13 @@ class Algebra:
                 return constant(value.floor() if term.op == "floor" else value.ceil())
             case "floor" | "ceil", (a,) if self._is_integer(a):
                 return a
+            case op, (a,) if op in PRIMITIVES and canonical(a) in _known_values(op):
+                return _known_values(op)[canonical(a)]
+        require(term.op in PRIMITIVES or term.op in _OPAQUE, "the operation {!r} is not declared", term.op)
         args = (canonical(self.form(arg)) for arg in term.args)
         # A vector argument and a scalar one can share the form 0, so the label tells their sorts apart.
         label = f"{term.value}/{[arg.sort == Sort.VECTOR for arg in term.args]}"
-        sort = term.sort if term.op in ("variable", "call", "random", "floor", "ceil") else Sort.REAL
+        sort = term.sort if term.op in _SYMBOLS or term.op in PRIMITIVES else Sort.REAL
         return self._atom(Atom(term.op, *args, sort=sort, label=label, example=term))
 
     def _atom(self, atom: Atom) -> Form:
@@ -247,13 +257,21 @@ class Algebra:
             bound, body, *outside = term.args
             renamed = fresh(variable("#", bound.sort), term)
             body, label = substitute(body, {bound: renamed}), f"{renamed.name}/{renamed.sort}"
-        if term.op == "sum" and sum(part.op == "sum" for part in subterms(term)) <= MOST_UNFOLDED_SUMS:
+        if term.op in RANGES and sum(part.op in RANGES for part in subterms(term)) <= MOST_UNFOLDED_SUMS:
             length = as_rational(self.form(outside[1] - outside[0] + 1))
             if length is not None and length <= LONGEST_UNFOLDED_SUM:
-                points = (outside[0] + i for i in range(int(length.p)))
-                return total(self.form(substitute(term.args[1], {bound: point})) for point in points)
+                return self._written_out(term, int(length.p))
         args = (_without_hypotheses(body), *(canonical(self.form(arg)) for arg in outside))
         return self._atom(Atom(term.op, *args, sort=term.sort, label=label, example=term))
+
+    def _written_out(self, term: Term, length: int) -> Form:
+        index, body, first, _ = term.args
+        parts = [self.form(substitute(body, {index: first + i})) for i in range(length)]
+        if term.op == "sum":
+            return total(parts)
+        if term.op == "prod":
+            return product(parts) if length >= 0 else ZERO_FORM
+        return reduce(partial(self._extremum, term.op.removesuffix("_over")), parts) if parts else ZERO_FORM
 
     def _choice(self, condition: Term, then: Term, otherwise: Term) -> Form:
         for case, value in ((condition, then), (negate(condition), otherwise)):
@@ -407,6 +425,12 @@ def components(vector: Form) -> list[tuple[Atom, Form]]:
 @lru_cache(CACHED)
 def _without_hypotheses(term: Term) -> Form:
     return canonical(Algebra().form(term))
+
+
+@cache
+def _known_values(function: str) -> dict[Form, Form]:
+    algebra = Algebra()
+    return {canonical(algebra.form(x)): algebra.form(y) for x, y in PRIMITIVES[function].values()}
 
 
 def is_identically_zero(term: Term) -> bool:

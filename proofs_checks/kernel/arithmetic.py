@@ -16,6 +16,7 @@ from flint import arb, fmpq, fmpz
 
 from proofs_checks.kernel.algebra import is_identically_zero
 from proofs_checks.language.errors import ClaimError
+from proofs_checks.language.functions import PRIMITIVES, cos, sin
 from proofs_checks.language.terms import Term, apply, number
 
 MAX_BITS = 1 << 17  # a longer rational becomes a ball
@@ -57,9 +58,7 @@ _FIELD: dict[str, Callable[..., Any]] = {
     "*": operator.mul,
     "/": operator.truediv,
 }
-_ON_BALLS = (
-    _FIELD | {"**": operator.pow} | {f: getattr(arb, f) for f in ("pi", "exp", "log", "gamma", "sin", "cos")}
-)
+_ON_BALLS = _FIELD | {"**": operator.pow, "pi": arb.pi} | {op: f.on_balls for op, f in PRIMITIVES.items()}
 _HOLDS_AT_SIGNS = {"<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1), "==": (0,), "!=": (-1, 1)}
 ZERO, HALF, ONE = fmpq(0), fmpq(1, 2), fmpq(1)
 
@@ -118,7 +117,10 @@ def as_integer(x: Number) -> fmpz | None:
 
 
 def calculate(op: str, *operands: Number) -> Number:
-    """One scalar operation of the claim language. Raises Undefined or Undecided."""
+    """One arithmetic operation or primitive function, exactly where that is cheap.
+
+    Raises Undefined or Undecided. Outside a function's domain it may be either.
+    """
     operation: tuple[Any, ...] = (op, *operands)
     match operation:
         case ("/", _, y) if sign(y) == 0:
@@ -138,16 +140,14 @@ def calculate(op: str, *operands: Number) -> Number:
             return _floor(x)
         case "ceil", x:
             return -_floor(calculate("neg", x))
-        case ("log", x) if sign(x) <= 0:
-            raise Undefined
-        case ("log", fmpq() as x) if x == 1:
-            return ZERO
         case ("exp", fmpq() as x) if x == 0:
             return ONE
         case "gamma", x:
             return _gamma(x)
-        case "sin" | "cos", x:
+        case sin.name | cos.name, x:
             return _wave(op, x)
+    if op not in _ON_BALLS:
+        raise ClaimError(f"{op!r} is not an operation that Arb computes")
     if op not in _FIELD or any(isinstance(x, Inexact) for x in operands):
         return _enclosed(op, *operands)
     result = _FIELD[op](*operands)
@@ -218,7 +218,7 @@ def _wave(op: str, x: Number) -> Number:
     except Undecided:
         whole = None
     if whole is not None:
-        angle = int(whole + (6 if op == "cos" else 0)) % 24
+        angle = int(whole + (6 if op == cos.name else 0)) % 24
         if quarters := {2: 1, 3: 2, 4: 3, 6: 4}.get(min(angle % 12, -angle % 12)):
             return calculate("*", HALF if angle < 12 else -HALF, _power(fmpq(quarters), HALF))
         if angle % 12 == 0:

@@ -1,17 +1,14 @@
 """Facts about numbers, vectors and sums. Each returns a true formula, whatever its arguments, or raises."""
 
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 
-from proofs_checks.kernel.definedness import open_range
+from proofs_checks.kernel.definedness import bounds_partial_sums, has_no_negative_term, open_range
 from proofs_checks.kernel.enclose import holds_on_box
 from proofs_checks.kernel.errors import require
 from proofs_checks.language.terms import (
     ONE,
-    PI,
     RELATIONS,
     TRUE,
-    ZERO,
     Sort,
     Term,
     all_of,
@@ -22,7 +19,6 @@ from proofs_checks.language.terms import (
     implies,
     substitute,
     subterms,
-    unequal,
 )
 
 
@@ -54,10 +50,6 @@ def drop_log(relation: Term) -> Term:
     return implies(all_of(a > 0, b > 0, relation.with_args(apply("log", a), apply("log", b))), relation)
 
 
-def log_tangent(x: Term) -> Term:
-    return implies(x > 0, apply("log", x) <= x - 1)
-
-
 def cauchy_schwarz(u: Term, v: Term) -> Term:
     inner, bound = apply("inner", u, v), apply("norm", u) * apply("norm", v)
     return all_of(inner <= bound, -bound <= inner)
@@ -72,11 +64,6 @@ def congruence(equation: Term, hole: Term, context: Term) -> Term:
     return implies(equation, equal(*(substitute(context, {hole: side}) for side in equation.args)))
 
 
-def rounding(x: Term) -> Term:
-    floor, ceil = apply("floor", x), apply("ceil", x)
-    return all_of(floor <= x, x < floor + 1, ceil - 1 < x, x <= ceil)
-
-
 def integer_gap(a: Term, b: Term) -> Term:
     return implies(all_of(apply("integer", a), apply("integer", b), a < b), a + 1 <= b)
 
@@ -85,41 +72,6 @@ def alternation(n: Term) -> Term:
     even, this, next_ = (apply("**", -1, exponent) for exponent in (2 * n, n, n + 1))
     values = any_of(equal(this, 1), equal(this, -1))
     return implies(apply("integer", n), all_of(equal(even, 1), equal(next_, -this), values))
-
-
-def gamma_recurrence(x: Term) -> Term:
-    return implies(all_of(x > -1, unequal(x, 0)), equal(apply("gamma", x + 1), x * apply("gamma", x)))
-
-
-def gamma_values() -> Term:
-    return all_of(equal(apply("gamma", 1), 1), equal(apply("gamma", Fraction(1, 2)), apply("sqrt", PI)))
-
-
-def gamma_log_convex(x: Term, y: Term, w: Term) -> Term:
-    mixed = apply("gamma", (1 - w) * x + w * y) <= apply("gamma", x) ** (1 - w) * apply("gamma", y) ** w
-    return implies(all_of(x > 0, y > 0, w >= 0, w <= 1), mixed)
-
-
-def angle_sum(x: Term, y: Term) -> Term:
-    sin_x, cos_x, sin_y, cos_y = (apply(op, angle) for angle in (x, y) for op in ("sin", "cos"))
-    return all_of(
-        equal(apply("sin", x + y), sin_x * cos_y + cos_x * sin_y),
-        equal(apply("cos", x + y), cos_x * cos_y - sin_x * sin_y),
-    )
-
-
-def circle(x: Term) -> Term:
-    sin, cos = apply("sin", x), apply("cos", x)
-    return all_of(equal(sin**2 + cos**2, 1), sin >= -1, sin <= 1, cos >= -1, cos <= 1)
-
-
-def angle_values() -> Term:
-    table = ((ZERO, 0, 1), (PI / 2, 1, 0), (PI, 0, -1))
-    return all_of(*(all_of(equal(apply("sin", x), s), equal(apply("cos", x), c)) for x, s, c in table))
-
-
-def sine_positive(x: Term) -> Term:
-    return implies(all_of(x > 0, x < PI), apply("sin", x) > 0)
 
 
 def enclosure(relation: Term, *box: Term) -> Term:
@@ -143,15 +95,20 @@ def induction(claim: Term, n: Term, start: Term) -> Term:
     return implies(all_of(substitute(claim, {n: start}), step), for_all(n, implies(n >= start, claim)))
 
 
+def _of_kind(term: Term, *ops: str) -> Term:
+    require(term.op in ops, "{} is not a {}", term, " or ".join(ops))
+    return term
+
+
 def sum_last(total: Term) -> Term:
-    index, body, _ = open_range(total)
+    index, body, _ = open_range(_of_kind(total, "sum"))
     first, last = total.args[2:]
     shorter = total.with_args(*total.args[:3], last - 1)
     return implies(last >= first, equal(total, shorter + substitute(body, {index: last})))
 
 
 def sum_reflect(total: Term, centre: Term) -> Term:
-    index, body, _ = open_range(total, centre)
+    index, body, _ = open_range(_of_kind(total, "sum"), centre)
     first, last = total.args[2:]
     return equal(
         total,
@@ -176,6 +133,36 @@ def sum_up(relation: Term, *sums: Term) -> Term:
     enough_terms = last >= first if relation.op in ("<", ">") else last >= first - 1
     each = for_all(index, implies(all_of(first <= index, index <= last), relation))
     return implies(all_of(enough_terms, each), relation.with_args(left, right))
+
+
+def prod_last(product: Term) -> Term:
+    index, body, _ = open_range(_of_kind(product, "prod"))
+    first, last = product.args[2:]
+    shorter = product.with_args(*product.args[:3], last - 1)
+    return implies(last >= first, equal(product, shorter * substitute(body, {index: last})))
+
+
+def extremum_bounds(extremum: Term, at: Term) -> Term:
+    """No term exceeds the maximum, and none is below the minimum."""
+    index, body, in_range = open_range(_of_kind(extremum, "max_over", "min_over"))
+    bounded = body <= extremum if extremum.op == "max_over" else extremum <= body
+    return substitute(implies(in_range, bounded), {index: at})
+
+
+def extremum_attained(relation: Term) -> Term:
+    """A maximum or minimum, on the left, is one of its terms. So it compares as all of them do."""
+    extremum, other = sides(relation)
+    index, body, in_range = open_range(_of_kind(extremum, "max_over", "min_over"), other)
+    first, last = extremum.args[2:]
+    each = apply("forall", index, implies(in_range, relation.with_args(body, other)))
+    return implies(all_of(last >= first, each), relation)
+
+
+def series_bound(series: Term, bound: Term) -> Term:
+    """A series of non-negative terms is the least upper bound of its partial sums."""
+    _of_kind(series, "series")
+    premises = has_no_negative_term(series), bounds_partial_sums(series, bound)
+    return implies(all_of(*premises), all_of(bounds_partial_sums(series, series), series <= bound))
 
 
 def linear_image(

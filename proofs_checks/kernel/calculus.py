@@ -1,7 +1,11 @@
 """The Monotone rule and its differentiator."""
 
+from functools import lru_cache
+
 from proofs_checks.kernel.axioms import sides
 from proofs_checks.kernel.errors import Rejected, require
+from proofs_checks.kernel.forms import CACHED
+from proofs_checks.language.functions import PRIMITIVES, unfolded
 from proofs_checks.language.terms import (
     ONE,
     TRUE,
@@ -37,18 +41,17 @@ def _natural(exponent: Term) -> bool:
     return exponent.op == "number" and exponent.sort == Sort.INTEGER and exponent.rational > 0
 
 
+@lru_cache(CACHED)
 def _regular(f: Term, x: Term, ends: bool) -> Term:
     """Makes f differentiable in x; or, with `ends`, continuous on a segment on which it holds."""
     if x not in f.free:
         return TRUE
-    own = TRUE
+    f, own = unfolded(f), TRUE
     match f.op, f.args:
         case "/", (_, divisor):
             own = unequal(divisor, 0)
-        case "log", (u,):
-            own = u > 0
-        case "sqrt", (u,):
-            own = u >= 0 if ends else u > 0
+        case op, args if op in PRIMITIVES and (smooth := PRIMITIVES[op].smooth) is not None:
+            own = PRIMITIVES[op].domain(*args) if ends else smooth(*args)
         case "**", (u, e) if e.op == "number" and e.sort == Sort.INTEGER:
             own = TRUE if _natural(e) else unequal(u, 0)
         case "**", (u, e):
@@ -56,13 +59,15 @@ def _regular(f: Term, x: Term, ends: bool) -> Term:
     return all_of(*(_regular(arg, x, ends) for arg in f.args), own)
 
 
+@lru_cache(CACHED)
 def derivative(f: Term, x: Term) -> Term:
     """Valid where `_regular` holds."""
     if x not in f.free:
         return ZERO
     if f is x:
         return ONE
-    require(all(arg.is_scalar for arg in f.args), f"cannot differentiate {f}")
+    f = unfolded(f)
+    require(all(arg.is_scalar for arg in f.args), "cannot differentiate {}", f)
     match f.op, f.args:
         case "+" | "-" | "neg", args:
             return f.with_args(*(derivative(arg, x) for arg in args))
@@ -75,14 +80,6 @@ def derivative(f: Term, x: Term) -> Term:
         case "**", (u, e):
             by_base = e * derivative(u, x) / u
             return f * (by_base + derivative(e, x) * apply("log", u) if x in e.free else by_base)
-        case "sqrt", (u,):
-            return derivative(u, x) / (2 * f)
-        case "exp", (u,):
-            return derivative(u, x) * f
-        case "log", (u,):
-            return derivative(u, x) / u
-        case "sin", (u,):
-            return derivative(u, x) * apply("cos", u)
-        case "cos", (u,):
-            return -derivative(u, x) * apply("sin", u)
+        case op, (u,) if op in PRIMITIVES and (chain_rule := PRIMITIVES[op].derivative) is not None:
+            return chain_rule(u, derivative(u, x))
     raise Rejected(f"cannot differentiate {f}")

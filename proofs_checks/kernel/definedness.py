@@ -1,11 +1,16 @@
 """What a formula means as mathematics: that it is defined, and true. Conditions come from the raw term."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from proofs_checks.kernel.errors import require
 from proofs_checks.kernel.forms import CACHED
+from proofs_checks.language.functions import FUNCTIONS
 from proofs_checks.language.terms import (
+    INDEXED,
+    RELATIONS,
     TRUE,
+    Sort,
     Term,
     all_of,
     any_of,
@@ -17,21 +22,29 @@ from proofs_checks.language.terms import (
     substitute,
     surely,
     unequal,
+    variable,
 )
 
 _CONNECTIVES = ("or", "implies", "forall", "surely")
+# These have a value whenever their operands do.
+_TOTAL = {"number", "pi", "variable", "call", "random", "neg", "+", "-", "*", "norm", "inner"}
+_TOTAL |= {"integer", "and", *RELATIONS}
 
 
-def defined_and_true(formula: Term) -> Term:
+def _with_conditions(relation: Term) -> Term:
+    return all_of(defined(relation), relation)
+
+
+def defined_and_true(formula: Term, read: Callable[[Term], Term] = _with_conditions) -> Term:
     """The formula with its conditions written out. A part that is undefined counts as false."""
     match formula.op, formula.args:
         case "and", parts:
-            return all_of(*map(defined_and_true, parts))
+            return all_of(*(defined_and_true(part, read) for part in parts))
         case "forall", (bound, body):
-            return formula.with_args(bound, defined_and_true(body))
+            return formula.with_args(bound, defined_and_true(body, read))
         case op, parts if op in _CONNECTIVES:
-            return formula.with_args(*map(defined_and_true, parts))
-    return all_of(defined(formula), formula)
+            return formula.with_args(*(defined_and_true(part, read) for part in parts))
+    return read(formula)
 
 
 @lru_cache(CACHED)
@@ -40,29 +53,36 @@ def defined(term: Term) -> Term:
         case "if", (condition, then, otherwise):
             branches = implies(condition, defined(then)), implies(negate(condition), defined(otherwise))
             return all_of(defined(condition), *branches)
-        case "sum", (_, _, first, last):
+        case op, (_, _, *limits) if op in INDEXED:
             index, body, in_range = open_range(term)
             inside = for_all(index, implies(in_range, defined(body)))
-            return all_of(defined(first), defined(last), last >= first - 1, inside)
+            return all_of(*map(defined, limits), domain(term), inside)
         case "mean" | "integrable", (body, *time):
             exists = apply("integrable", *term.args) if term.op == "mean" else TRUE
             return all_of(surely(defined(body)), *map(defined, time), exists)
+        case "forall", (bound, body):
+            return for_all(bound, defined(body))
+        case "implies", (premise, conclusion) if defined(premise) is TRUE:
+            return implies(premise, defined(conclusion))
         case op, parts if op in _CONNECTIVES:
             require(all(defined(part) is TRUE for part in parts), "the condition {} may be undefined", term)
             return TRUE
-    return all_of(*map(defined, term.args), _domain(term))
+    return all_of(*map(defined, term.args), domain(term))
 
 
-def _domain(term: Term) -> Term:
+def domain(term: Term) -> Term:
+    """Where the operation at the head of the term has a value, given that its operands have."""
     match term.op, term.args:
-        case "/", (_, divisor) if divisor.op != "number" or divisor.rational == 0:
-            return unequal(divisor, 0)
-        case "sqrt", (x,):
-            return x >= 0
-        case "log", (x,):
-            return x > 0
-        case "gamma", (x,):
-            return any_of(x > 0, all_of(x > -1, x < 0), unequal(x, apply("floor", x)))
+        case op, args if op in FUNCTIONS:
+            return FUNCTIONS[op].domain(*args)
+        case "/", (_, divisor):
+            return TRUE if divisor.op == "number" and divisor.rational != 0 else unequal(divisor, 0)
+        case "sum" | "prod", (_, _, first, last):
+            return last >= first - 1
+        case "max_over" | "min_over", (_, _, first, last):
+            return last >= first
+        case "series", _:
+            return all_of(has_no_negative_term(term), bounds_partial_sums(term, term))
         case "**", (base, exponent):
             if base.op == "number" and base.rational > 0:
                 return TRUE
@@ -70,12 +90,25 @@ def _domain(term: Term) -> Term:
                 return TRUE if exponent.rational > 0 else unequal(base, 0)
             whole = all_of(apply("integer", exponent), any_of(unequal(base, 0), exponent > 0))
             return any_of(base > 0, all_of(base >= 0, exponent > 0), whole)
+    require(term.op in _TOTAL, "the operation {!r} is not declared", term.op)
     return TRUE
 
 
-def open_range(total: Term, *others: Term) -> tuple[Term, Term, Term]:
-    """A sum's index, its summand and the index's range. The index is free in neither the sum nor `others`."""
-    require(total.op == "sum", "{} is not a sum", total)
-    bound, body, first, last = total.args
-    index = fresh(bound, total, *others)
-    return index, substitute(body, {bound: index}), all_of(first <= index, index <= last)
+def open_range(term: Term, *others: Term) -> tuple[Term, Term, Term]:
+    """The index of a sum or the like, its body and its range. The index is free in none of the arguments."""
+    require(term.op in INDEXED, "{} has no index", term)
+    bound, body, first, *last = term.args
+    index = fresh(bound, term, *others)
+    return index, substitute(body, {bound: index}), all_of(first <= index, *(index <= end for end in last))
+
+
+def has_no_negative_term(series: Term) -> Term:
+    index, body, in_range = open_range(series)
+    return for_all(index, implies(in_range, body >= 0))
+
+
+def bounds_partial_sums(series: Term, bound: Term) -> Term:
+    """With the series itself as the bound, this says that a series of non-negative terms converges."""
+    index, body, first = series.args
+    last = fresh(variable("n", Sort.INTEGER), index, series, bound)
+    return for_all(last, implies(last >= first - 1, apply("sum", index, body, first, last) <= bound))

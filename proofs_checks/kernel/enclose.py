@@ -23,6 +23,7 @@ from proofs_checks.kernel.arithmetic import (
 )
 from proofs_checks.kernel.evaluate import Scope, accurate, decide
 from proofs_checks.language.errors import ClaimError
+from proofs_checks.language.functions import PRIMITIVES, unfolded
 from proofs_checks.language.terms import RELATIONS, Term
 
 Interval = tuple[fmpq, fmpq]
@@ -30,7 +31,15 @@ Interval = tuple[fmpq, fmpq]
 MAX_OPERATIONS = 40_000
 BITS = 128
 # Each is monotone in every operand on either side of 0, given the others.
-_MONOTONE = ("neg", "+", "-", "*", "/", "**", "abs", "min", "max", "sqrt", "exp", "log", "floor", "ceil")
+_MONOTONE = {
+    "neg",
+    "+",
+    "-",
+    "*",
+    "/",
+    "**",
+    *(op for op, f in PRIMITIVES.items() if f.is_piecewise_monotone),
+}
 
 
 def enclose(term: Term, bits: int = 64) -> tuple[Fraction, Fraction] | None:
@@ -96,11 +105,12 @@ def _range(term: Term, known: dict[Term, Interval], closed: Scope) -> Interval:
 
 def _extremes(term: Term, known: dict[Term, Interval], closed: Scope) -> list[Number]:
     """Numbers between which the term stays. Raises unless it is defined throughout."""
-    if term.op not in (*_MONOTONE, "sin", "cos", "gamma"):
+    term = unfolded(term)
+    if term.op not in _MONOTONE and term.op not in PRIMITIVES:
         raise ClaimError(f"{term} has no enclosure")
     ranges = [_range(arg, known, closed) for arg in term.args]
     if term.op not in _MONOTONE:
-        value = getattr(arb(ranges[0][0]).union(arb(ranges[0][1])), term.op)()
+        value = PRIMITIVES[term.op].on_balls(*(arb(low).union(arb(high)) for low, high in ranges))
         if not value.is_finite():  # as at a pole of gamma
             raise Undecided
         return [Inexact(value)]

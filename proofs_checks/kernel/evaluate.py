@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeAlias, TypeVar
 
 from flint import arb, ctx, fmpq
 
 from proofs_checks.kernel.arithmetic import (
+    ONE,
     ZERO,
     Inexact,
     Number,
@@ -20,9 +22,11 @@ from proofs_checks.kernel.arithmetic import (
     compare,
     rational,
 )
+from proofs_checks.kernel.definedness import domain
 from proofs_checks.kernel.long_sums import long_sum
 from proofs_checks.language.errors import ClaimError
-from proofs_checks.language.terms import RELATIONS, Sort, Term
+from proofs_checks.language.functions import FUNCTIONS, PRIMITIVES, unfolded
+from proofs_checks.language.terms import RANGES, RELATIONS, Sort, Term
 
 Point = Mapping[Term, Term | tuple[Term, ...]]
 Value: TypeAlias = Number | tuple[Number, ...]
@@ -32,6 +36,8 @@ PRECISIONS = (128, 512, 2048, 8192, 32768)
 EXACT_TERMS = 300  # a longer sum is enclosed
 MAX_WORK = 1 << 24  # summands times precision, over all the sums of one evaluation
 _UNINTERPRETED = ("call", "random", "mean", "integrable", "surely", "forall")
+_COMBINED_BY = {"sum": "+", "prod": "*", "max_over": "max", "min_over": "min"}
+_domain = lru_cache(4096)(domain)
 
 
 class Scope:
@@ -92,8 +98,12 @@ class Scope:
             raise ClaimError(f"no value is given for {term}")
         if op == "if":
             return self.value(args[1] if self.truth(args[0]) else args[2])
-        if op == "sum":
-            return self._sum(term)
+        if op in RANGES:
+            return self._over_range(term)
+        if op == "series":
+            raise Undecided
+        if op in FUNCTIONS:
+            return self._function(term)
         if op in ("norm", "inner"):
             pairs = zip(self.components(args[0]), self.components(args[-1]), strict=True)
             product = total([calculate("*", x, y) for x, y in pairs])
@@ -103,10 +113,16 @@ class Scope:
         columns = [self.components(arg) * (self.dimension if arg.is_scalar else 1) for arg in args]
         return tuple(calculate(op, *row) for row in zip(*columns, strict=True))
 
-    def _sum(self, term: Term) -> Value:
+    def _function(self, term: Term) -> Number:
+        operands = [self.number(arg) for arg in term.args]
+        if not self.truth(_domain(term)):
+            raise Undefined
+        return calculate(term.op, *operands) if term.op in PRIMITIVES else self.number(unfolded(term))
+
+    def _over_range(self, term: Term) -> Value:
         index, body, *limits = term.args
         low, high = (as_integer(self.number(limit)) for limit in limits)
-        if low is None or high is None or high < low - 1:
+        if low is None or high is None or not self.truth(_domain(term)):
             raise Undefined
         first, last = int(low), int(high)
 
@@ -119,13 +135,14 @@ class Scope:
         def constant(part: Term) -> arb:
             return ball(self.number(part))
 
-        if body.is_scalar and last - first >= EXACT_TERMS:
+        if term.op == "sum" and body.is_scalar and last - first >= EXACT_TERMS:
             return Inexact(long_sum(term, first, last, lambda at: ball(row(at)[0]), constant))
         if (last - first) * ctx.prec > MAX_WORK:
             raise Undecided
         rows = [row(at) for at in range(first, last + 1)]
-        sums = tuple(total([row[i] for row in rows]) for i in range(1 if body.is_scalar else self.dimension))
-        return sums[0] if body.is_scalar else sums
+        columns = ([row[i] for row in rows] for i in range(1 if body.is_scalar else self.dimension))
+        values = tuple(total(column, _COMBINED_BY[term.op]) for column in columns)
+        return values[0] if body.is_scalar else values
 
     def truth(self, formula: Term) -> bool:
         op, args = formula.op, formula.args
@@ -168,12 +185,12 @@ def all_true(test: Callable[[Result], bool], items: Iterable[Result]) -> bool:
     return True
 
 
-def total(numbers: Sequence[Number]) -> Number:
-    """Added in halves, which keeps the history shallow."""
+def total(numbers: Sequence[Number], op: str = "+") -> Number:
+    """Combined in halves, which keeps the history shallow."""
     if len(numbers) <= 1:
-        return numbers[0] if numbers else ZERO
+        return numbers[0] if numbers else ONE if op == "*" else ZERO
     half = len(numbers) // 2
-    return calculate("+", total(numbers[:half]), total(numbers[half:]))
+    return calculate(op, total(numbers[:half], op), total(numbers[half:], op))
 
 
 def refine(attempt: Callable[[], Result], precisions: Sequence[int] = PRECISIONS) -> Result:

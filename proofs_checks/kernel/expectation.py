@@ -9,6 +9,7 @@ from proofs_checks.kernel.definedness import open_range
 from proofs_checks.kernel.errors import require
 from proofs_checks.language.terms import (
     FALSE,
+    INDEXED,
     RELATIONS,
     TRUE,
     Term,
@@ -17,7 +18,9 @@ from proofs_checks.language.terms import (
     apply,
     equal,
     for_all,
+    fresh,
     implies,
+    substitute,
     surely,
 )
 
@@ -28,17 +31,23 @@ def known(term: Term, time: Time) -> Term:
     """The condition under which the term is known at the time."""
     if not term.is_random:
         return TRUE
-    if not time or term.op == "forall":
+    if not time:
         return FALSE
     match term.op, term.args:
         case "random", (since, *arguments):
             return all_of(since <= time[0], *(known(argument, time) for argument in arguments))
         case "mean" | "integrable", (_, given):
             return given <= time[0]
-        case "sum", (_, _, first, last):
-            require(not first.is_random and not last.is_random, "the limits of the sum are random")
+        case op, (_, _, *limits) if op in INDEXED:
+            require(not any(limit.is_random for limit in limits), "the limits of the {} are random", op)
             index, body, in_range = open_range(term, *time)
             return for_all(index, implies(in_range, known(body, time)))
+        case "forall", (bound, body):
+            index = fresh(bound, term, *time)
+            body, premise = substitute(body, {bound: index}), TRUE
+            if body.op == "implies" and not body.args[0].is_random:
+                premise, body = body.args
+            return for_all(index, implies(premise, known(body, time)))
     return all_of(*(known(arg, time) for arg in term.args))
 
 
@@ -88,6 +97,7 @@ def tower(mean: Term, later: Term) -> Term:
 
 def mean_of_sum(mean: Term) -> Term:
     total, time = _parts(mean)
+    require(total.op == "sum", "{} is not a sum", total)
     index, body, in_range = open_range(total, *time)
     require(not in_range.is_random, "the limits of the sum are random")
     each = apply("mean", body, *time)

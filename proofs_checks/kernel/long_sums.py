@@ -6,8 +6,10 @@ from typing import Any
 
 from flint import arb, arb_series, ctx
 
-from proofs_checks.kernel.arithmetic import Undecided
-from proofs_checks.language.terms import Term
+from proofs_checks.kernel.arithmetic import Undecided, rational
+from proofs_checks.language.declarations import Primitive
+from proofs_checks.language.functions import PRIMITIVES, unfolded
+from proofs_checks.language.terms import BINDERS, Term, conjuncts, variable
 
 SHORT = 32  # a block of no more terms is added term by term
 MAX_BLOCKS = 8000
@@ -17,6 +19,8 @@ _RING: dict[str, Callable[..., Any]] = {
     "-": operator.sub,
     "*": operator.mul,
 }
+
+_X = variable("x")
 
 Constants = Callable[[Term], arb]
 
@@ -62,12 +66,25 @@ def _block(term: Term, centre: int, reach: int, constant: Constants, scale: arb)
     )
 
 
+def _is_smooth(function: Primitive, ball: arb) -> bool:
+    def holds(inequality: Term) -> bool:
+        small, large = inequality.args if inequality.op == "<" else inequality.args[::-1]
+        return bool(_taylor(large - small, _X, arb_series([ball]), _literal)[0] > 0)
+
+    return function.smooth is not None and all(map(holds, conjuncts(function.smooth(_X))))
+
+
+def _literal(term: Term) -> arb:
+    return arb(rational(term.rational))
+
+
 def _taylor(term: Term, index: Term, at: arb_series, constant: Constants) -> arb_series:
     """Undecided unless the term is certainly defined and smooth on the whole ball `at[0]`."""
     if index not in term.free:
         return arb_series([constant(term)])
     if term is index:
         return at
+    term = unfolded(term)
     if term.op == "if" and term.args[0].op in ("<", "<=", ">", ">="):
         condition, then, otherwise = term.args
         left, right = (_taylor(side, index, at, constant)[0] for side in condition.args)
@@ -75,7 +92,7 @@ def _taylor(term: Term, index: Term, at: arb_series, constant: Constants) -> arb
             return _taylor(
                 then if (left < right) == (condition.op[0] == "<") else otherwise, index, at, constant
             )
-    if not all(arg.is_scalar for arg in term.args) or term.op == "sum":
+    if not all(arg.is_scalar for arg in term.args) or term.op in BINDERS:
         raise Undecided
     series = [_taylor(arg, index, at, constant) for arg in term.args]
     operation: tuple[Any, ...] = (term.op, *series)
@@ -88,10 +105,8 @@ def _taylor(term: Term, index: Term, at: arb_series, constant: Constants) -> arb
             return f * f
         case ("**", f, g) if f[0] > 0:
             return f**g
-        case ("exp" | "sin" | "cos", f):
-            return getattr(f, term.op)()
-        case ("sqrt" | "log" | "gamma", f) if f[0] > 0:
-            return getattr(f, term.op)()
+        case (op, f) if op in PRIMITIVES and _is_smooth(PRIMITIVES[op], f[0]):
+            return getattr(f, op)()
         case ("abs", f) if f[0] > 0 or f[0] < 0:
             return f if f[0] > 0 else -f
         case ("min" | "max", f, g) if f[0] < g[0] or f[0] > g[0]:

@@ -9,6 +9,7 @@ from proofs_checks.kernel import axioms, calculus, expectation
 from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.kernel.errors import require
 from proofs_checks.kernel.signs import ALLOWED, ANY, NEGATIVE, Signs, plus, raised, times
+from proofs_checks.language.functions import PRIMITIVES
 from proofs_checks.language.terms import (
     FALSE,
     RELATIONS,
@@ -169,12 +170,12 @@ def _by_axiom(axiom: Callable[..., Term]) -> Callable[..., list[Goal]]:
 
 _AXIOMS: tuple[Callable[..., Term], ...] = (
     *(axioms.bernoulli_concave, axioms.bernoulli_convex, axioms.take_power),
-    *(axioms.take_log, axioms.drop_log, axioms.log_tangent),
+    *(axioms.take_log, axioms.drop_log),
     *(axioms.cauchy_schwarz, axioms.same_vector, axioms.congruence),
-    *(axioms.rounding, axioms.integer_gap, axioms.alternation, axioms.enclosure, calculus.monotone),
-    *(axioms.gamma_recurrence, axioms.gamma_values, axioms.gamma_log_convex),
-    *(axioms.angle_sum, axioms.circle, axioms.angle_values, axioms.sine_positive),
+    *(axioms.integer_gap, axioms.alternation, axioms.enclosure, calculus.monotone),
     *(axioms.induction, axioms.sum_last, axioms.sum_reflect, axioms.sum_up),
+    *(axioms.prod_last, axioms.extremum_bounds, axioms.extremum_attained, axioms.series_bound),
+    *(axiom for function in PRIMITIVES.values() for axiom in (*function.facts, *function.identities)),
     *(expectation.expect, expectation.dominated, expectation.tower, expectation.mean_of_sum),
 )
 _LOGIC: tuple[Callable[..., list[Goal]], ...] = (

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import reduce
+from functools import partial, reduce
 
 from flint import fmpq
 
 from proofs_checks.kernel.forms import Atom, Exponent, Form, Monomial, as_rational, constant, factored
+from proofs_checks.language.functions import PRIMITIVES
 from proofs_checks.language.terms import Sort
 
 Signs = frozenset[int]
@@ -159,8 +160,6 @@ class Knowledge:
                 return self._termwise(value)
             case "norm", _:
                 return NONNEGATIVE
-            case "abs", (value,):
-                return raised(self.sign(value), 2)
             case "root", (base, _):
                 return self.sign(base)
             case "**", (base, exponent):
@@ -168,16 +167,11 @@ class Knowledge:
                 if q is not None and q.q == 1:
                     return ANY if q != -1 else self.sign(base)
                 return NONNEGATIVE if q is not None or -1 not in self.sign(base) else ANY
-            case "log", (value,) if self.sign(value) == POSITIVE:
-                return self.sign(value - constant(1))
-            case "gamma", (value,) if self.sign(value) == POSITIVE:
-                return POSITIVE
-            case "min" | "max", (a, b):
-                choose = min if atom.op == "min" else max
-                return frozenset(choose(x, y) for x in self.sign(a) for y in self.sign(b))
             case "if", (_, a, b):
                 return self.sign(a) | self.sign(b)
-            case "floor" | "ceil", (value,):
-                towards_zero = 1 if atom.op == "floor" else -1
-                return self.sign(value) | (ZERO_SIGN if towards_zero in self.sign(value) else frozenset())
+            case op, args if op in PRIMITIVES:
+                return frozenset(PRIMITIVES[op].signs(*(partial(self._compared, arg) for arg in args)))
         return ANY
+
+    def _compared(self, form: Form, c: int) -> Signs:
+        return self.sign(form - constant(c) if c else form)

@@ -11,19 +11,13 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from proofs_checks.language.errors import ClaimError
+from proofs_checks.language.functions import FUNCTIONS
 from proofs_checks.language.scope import Declaration, Scope
 from proofs_checks.language.syntax import spelt_out
 from proofs_checks.language.terms import ONE, PI, Sort, Term, all_of, any_of, apply, number, variable
 
 _OPERATORS = {
-    sympy.Abs: "abs",
-    sympy.exp: "exp",
-    sympy.log: "log",
-    sympy.gamma: "gamma",
-    sympy.sin: "sin",
-    sympy.cos: "cos",
-    sympy.floor: "floor",
-    sympy.ceiling: "ceil",
+    **{getattr(sympy, function.sympy): name for name, function in FUNCTIONS.items() if function.sympy},
     sympy.Lt: "<",
     sympy.Le: "<=",
     sympy.Gt: ">",
@@ -61,12 +55,14 @@ class _Bridge:
                 return self.addition(node)
             case sympy.Mul() | sympy.Pow():
                 return self.product(node)
-            case sympy.Sum():
-                return self.summation(node.function, node.limits)
+            case sympy.Sum() | sympy.Product():
+                return self.over_range(
+                    "sum" if isinstance(node, sympy.Sum) else "prod", node.function, node.limits
+                )
             case sympy.Piecewise():
                 return self.cases(node)
             case sympy.Min() | sympy.Max():
-                return reduce(lambda a, b: apply(type(node).__name__.lower(), a, b), self.operands(node))
+                return reduce(lambda a, b: apply(_OPERATORS[type(node)], a, b), self.operands(node))
             case sympy.And():
                 return all_of(*self.operands(node))
             case sympy.Or():
@@ -135,16 +131,18 @@ class _Bridge:
             return apply("sqrt", self.term(base))
         return self.term(base) if exponent is sympy.S.One else self.term(base) ** self.term(exponent)
 
-    def summation(self, body: sympy.Expr, limits: tuple[sympy.Tuple, ...]) -> Term:
+    def over_range(self, op: str, body: sympy.Expr, limits: tuple[sympy.Tuple, ...]) -> Term:
         """SymPy lists the innermost limits first. A sum whose limits are reversed comes out undefined."""
         if not limits:
             return self.term(body)
         index, first, last = limits[-1]
         inside = _Bridge(self.scope, self.indices | {index})
-        ends = self.term(first), self.term(last)
+        is_series = op == "sum" and last is sympy.oo
+        ends = [self.term(end) for end in ((first,) if is_series else (first, last))]
         if any(end.sort != Sort.INTEGER for end in ends):
-            raise ClaimError(f"the limits {first} and {last} of a sum must be declared as integers")
-        return apply("sum", inside.term(index), inside.summation(body, limits[:-1]), *ends)
+            raise ClaimError(f"the limits {first} and {last} of a {op} must be declared as integers")
+        operands = inside.term(index), inside.over_range(op, body, limits[:-1]), *ends
+        return apply("series" if is_series else op, *operands)
 
     def cases(self, node: sympy.Piecewise) -> Term:
         *earlier, (otherwise, last_condition) = node.args

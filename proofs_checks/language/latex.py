@@ -3,22 +3,17 @@
 import re
 from fractions import Fraction
 
+from proofs_checks.language.functions import FUNCTIONS
 from proofs_checks.language.printer import Level, chains, event, literal
 from proofs_checks.language.syntax import GREEK
 from proofs_checks.language.terms import Term
 
 _RELATIONS = {"<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "==": "=", "!=": r"\ne"}
-_ENCLOSURES = {
-    "abs": (r"\left|", r"\right|"),
-    "norm": (r"\left\|", r"\right\|"),
-    "inner": (r"\left\langle ", r"\right\rangle"),
-    "floor": (r"\left\lfloor ", r"\right\rfloor"),
-    "ceil": (r"\left\lceil ", r"\right\rceil"),
-    "min": (r"\min\left\{", r"\right\}"),
-    "max": (r"\max\left\{", r"\right\}"),
-    "sqrt": (r"\sqrt{", "}"),
+_TEMPLATES = {name: function.latex for name, function in FUNCTIONS.items()} | {
+    "norm": r"\left\|#1\right\|",
+    "inner": r"\left\langle #1, #2\right\rangle",
 }
-_HEADS = {"gamma": r"\Gamma", **{op: f"\\{op}" for op in ("exp", "log", "sin", "cos")}}
+_INDEXED = {"sum": r"\sum", "series": r"\sum", "prod": r"\prod", "max_over": r"\max", "min_over": r"\min"}
 # LaTeX has no command for omicron, nor for the capitals that look like Latin ones.
 _LETTERS = {name for name in GREEK.values() if name.islower()} - {"omicron"}
 _LETTERS |= {"Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Upsilon", "Phi", "Psi", "Omega"}
@@ -75,7 +70,7 @@ def _unsigned(level: int, term: Term) -> str:
 
 
 def _ends_in_sum(term: Term) -> bool:
-    return term.op == "sum" or (term.op in ("*", "neg") and _ends_in_sum(term.args[-1]))
+    return term.op in _INDEXED or (term.op in ("*", "neg") and _ends_in_sum(term.args[-1]))
 
 
 def _number(value: Fraction) -> tuple[str, Level]:
@@ -92,15 +87,22 @@ def _exponent(term: Term) -> str:
     return to_latex(term)
 
 
+def _filled(template: str, args: tuple[Term, ...]) -> str:
+    def argument(place: re.Match[str]) -> str:
+        return _at(Level.ATOM if place[1] == "@" else Level.QUANTIFIED, args[int(place[2]) - 1])
+
+    return re.sub(r"([#@])(\d)", argument, template)
+
+
 def _printed(term: Term) -> tuple[str, Level]:
     op, args = term.op, term.args
     if isinstance(term.value, Fraction):
         return _number(term.value)
     if op in _RELATIONS:
         return f"{to_latex(args[0])} {_RELATIONS[op]} {to_latex(args[1])}", Level.RELATION
-    if op in _ENCLOSURES:
-        level = Level.POWER if op == "sqrt" else Level.ATOM  # A root's power needs brackets.
-        return ", ".join(map(to_latex, args)).join(_ENCLOSURES[op]), level
+    if op in _TEMPLATES:
+        # Unless it ends in a bracket, as a root does not, its power needs brackets.
+        return _filled(_TEMPLATES[op], args), Level.ATOM if r"\right" in _TEMPLATES[op] else Level.POWER
     match op:
         case "pi":
             return r"\pi", Level.ATOM
@@ -118,9 +120,11 @@ def _printed(term: Term) -> tuple[str, Level]:
             return f"-{_unsigned(Level.PRODUCT, args[0])}", Level.SIGNED
         case "**":
             return f"{_at(Level.ATOM, args[0])}^{{{_exponent(args[1])}}}", Level.POWER
-        case "sum":
-            index, first, last = (to_latex(args[i]) for i in (0, 2, 3))
-            return rf"\sum_{{{index}={first}}}^{{{last}}} {_unsigned(Level.PRODUCT, args[1])}", Level.PRODUCT
+        case _ if op in _INDEXED:
+            index, first = to_latex(args[0]), to_latex(args[2])
+            last = r"\infty" if op == "series" else to_latex(args[3])
+            body = _unsigned(Level.PRODUCT, args[1])
+            return rf"{_INDEXED[op]}_{{{index}={first}}}^{{{last}}} {body}", Level.PRODUCT
         case "if":
             condition, then, otherwise = map(to_latex, args)
             rows = rf"{then} & \text{{if }} {condition} \\ {otherwise} & \text{{otherwise}}"
@@ -146,7 +150,7 @@ def _printed(term: Term) -> tuple[str, Level]:
             return rf"\forall {to_latex(args[0])}{rest}", Level.QUANTIFIED
         case "random":
             args = args[1:]
-    head = _name(term.name) if term.value is not None else _HEADS.get(op, rf"\operatorname{{{op}}}")
+    head = _name(term.name) if term.value is not None else rf"\operatorname{{{op}}}"
     return head + _bracketed(", ".join(map(to_latex, args))) if args else head, Level.ATOM
 
 

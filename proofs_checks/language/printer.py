@@ -8,7 +8,7 @@ from itertools import pairwise
 from flint import fmpz
 
 from proofs_checks.language.claims import Claim
-from proofs_checks.language.terms import ONE, RELATIONS, ZERO, Term
+from proofs_checks.language.terms import ONE, RANGES, RELATIONS, ZERO, Term
 
 
 class Level(IntEnum):
@@ -116,7 +116,9 @@ def _printed(term: Term) -> tuple[str, Level]:
             if (relation := event(args[0])) is not None:
                 return f"P[{to_text(relation)}{given}]", Level.ATOM
             return f"E[{to_text(args[0])}{given}]", Level.ATOM
-        case "sum":
+        case "series":
+            return f"sum({to_text(args[1])}, {args[0].name}, {to_text(args[2])}, inf)", Level.ATOM
+        case _ if op in RANGES:
             args = (args[1], args[0], *args[2:])
         case "random":
             args = args[1:]

@@ -6,12 +6,13 @@
 | `variable` | name | |
 | `call` | name | arguments of an uninterpreted function, sequence or predicate |
 | `random` | name | the time at which it is known, then its arguments |
-| `sum` | | index, body, first, last |
+| `sum`, `prod`, `max_over`, `min_over` | | index, body, first, last |
+| `series` | | index, body, first |
 | `if` | | condition, then, otherwise |
 | `mean`, `integrable` | | a term, and optionally the time on which it is conditioned |
 | `forall` | | variable, formula |
 | `surely` | | a formula that holds on every noise path |
-| the keys of `_SIGNATURES`, `and`, `or` | | operands |
+| the keys of `SIGNATURES`, `and`, `or` | | operands |
 """
 
 from __future__ import annotations
@@ -141,22 +142,25 @@ Operand = Term | int | Fraction
 
 NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 RELATIONS = frozenset(NEGATED)
-BINDERS = ("sum", "forall")
+RANGES = ("sum", "prod", "max_over", "min_over")
+INDEXED = (*RANGES, "series")
+BINDERS = (*INDEXED, "forall")
 QUANTIFIED = ("forall", "implies", "surely")
 PATH_BINDERS = ("mean", "integrable", "surely")
 SYMBOLS = ("call", "random")
 
 # Operand sorts, then the result: s scalar, i integer, v vector, t truth. The first match wins.
-_SIGNATURES = {
+# `functions` adds its own.
+SIGNATURES = {
     "pi": ">s",
     "neg": "i>i s>s v>v",
     "*": "ii>i ss>s sv>v vs>v",
     "/": "ss>s vs>v",
     "**": "ss>s",
-    "abs": "i>i s>s",
     "norm": "v>s",
     "inner": "vv>s",
     "sum": "isii>s ivii>v",
+    "series": "isi>s",
     "if": "tii>i tss>s tvv>v",
     "mean": "s>s v>v ss>s vs>v",
     "integrable": "s>t v>t ss>t vs>t",
@@ -165,9 +169,7 @@ _SIGNATURES = {
     "forall": "st>t vt>t",
     "surely": "t>t",
     **dict.fromkeys(("+", "-"), "ii>i ss>s vv>v"),
-    **dict.fromkeys(("min", "max"), "ii>i ss>s"),
-    **dict.fromkeys(("floor", "ceil"), "s>i"),
-    **dict.fromkeys(("sqrt", "exp", "log", "gamma", "sin", "cos"), "s>s"),
+    **dict.fromkeys(("prod", "max_over", "min_over"), "isii>s"),
     **dict.fromkeys(("<", "<=", ">", ">="), "ss>t"),
     **dict.fromkeys(("==", "!="), "ss>t vv>t"),
 }
@@ -190,7 +192,7 @@ def _infer_sort(op: str, args: tuple[Term, ...], value: object, declared: Sort) 
     if op in PATH_BINDERS and any(time.is_random for time in args[1:]):
         raise ClaimError("the time of a conditional expectation cannot be random")
     if value is None and binds_variable:
-        for signature in _SIGNATURES.get(op, "").split():
+        for signature in SIGNATURES.get(op, "").split():
             wanted, result = signature.split(">")
             if len(wanted) == len(args) and all(
                 w in _ACCEPTED[s] for w, s in zip(wanted, sorts, strict=True)

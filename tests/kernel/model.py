@@ -14,9 +14,10 @@ from flint import fmpq
 from proofs_checks.kernel.arithmetic import Undefined, calculate, compare, rational, sign
 from proofs_checks.kernel.evaluate import Scope as Valuation
 from proofs_checks.kernel.evaluate import total
+from proofs_checks.language.functions import FUNCTIONS, PRIMITIVES, unfolded
 from proofs_checks.language.parser import parse
 from proofs_checks.language.scope import Scope
-from proofs_checks.language.terms import PI, RELATIONS, Sort, Term, apply, number
+from proofs_checks.language.terms import PI, RANGES, RELATIONS, Sort, Term, apply, number
 
 SCOPE = Scope().extend(
     vectors="u v",
@@ -68,6 +69,8 @@ class Model(Valuation):
         return {Sort.VECTOR: (mixed, curved), Sort.INTEGER: calculate("floor", mixed)}.get(term.sort, curved)
 
     def compute(self, term):
+        if unfolded(term) is not term:
+            return self.value(unfolded(term))
         if term.op in ("call", "random"):
             return self._symbol(term)
         if term.op == "mean":
@@ -149,11 +152,12 @@ class Draw(Random):
             *[lambda: apply(self.choice(["neg", "abs", "sqrt", "exp", "log"]), part())] * 5,
             lambda: apply("exp", part() * apply("log", part())),
             lambda: apply(self.choice(["min", "max"]), part(), part()),
-            lambda: apply(self.choice(["floor", "ceil", "gamma", "sin", "cos"]), part()),
+            *[lambda: self.function(part)] * 2,
             lambda: self.choice([PI, apply("norm", vector()), apply("inner", vector(), vector())]),
             lambda: apply("norm", vector()),
             lambda: apply("if", self.condition(depth - 1), part(), part()),
             lambda: self.sum(part()),
+            lambda: self.sum(part(), self.choice(RANGES)),
             *(() if self.plain else symbols),
         )
 
@@ -164,9 +168,13 @@ class Draw(Random):
         plain = [u, u + v, u - v, x * u, u / x, x * u + v, self.sum(x * u), apply("if", x > 0, u, v)]
         return self.choice(plain if self.plain else [*plain, read("grad(u)").with_args(u), read("g(t)")])
 
-    def sum(self, body):
+    def function(self, argument):
+        f = self.choice([*FUNCTIONS.values(), *PRIMITIVES.values()])
+        return f(*(argument() for _ in range(f.arity)))
+
+    def sum(self, body, op="sum"):
         index = self.choice(INTEGERS)
-        return apply("sum", index, self.choice([body, index * body]), self.integer(), self.integer())
+        return apply(op, index, self.choice([body, index * body]), self.integer(), self.integer())
 
     def relation(self, depth=1):
         return apply(self.choice(sorted(RELATIONS)), self.real(depth), self.real(depth - 1))

@@ -137,7 +137,7 @@ def test_another_version_is_named():
     ("rows", "complaint"),
     [
         ([["variable", "x", "real"], *(["*", i, i] for i in range(100))], "past 200,000 symbols"),
-        ([["variable", "x", "real"], *(["sin", i] for i in range(5000))], "recursion"),
+        ([["variable", "x", "real"], *(["exp", i] for i in range(5000))], "recursion"),
         ([["number", "f" * 300_000, "1"]], "too long"),
         ([["number", "f" * 10_000, "1"], *(["*", i, i] for i in range(15))], "too large"),
         ([["number", "9", "1"], *(["**", 0, i] for i in range(3))], "too large"),

@@ -11,6 +11,7 @@ from proofs_checks.kernel.enclose import enclose, holds_on_box
 from proofs_checks.kernel.evaluate import decide
 from proofs_checks.kernel.witness import confirm, meets
 from proofs_checks.language.errors import ClaimError
+from proofs_checks.language.functions import PRIMITIVES
 from proofs_checks.language.parser import parse, read_claim
 from proofs_checks.language.terms import apply, negate, number, substitute, variable
 
@@ -127,9 +128,7 @@ REFERENCES = {
     "min": min,
     "max": max,
     "abs": abs,
-    **{
-        name: getattr(mpmath, name) for name in ("sqrt", "exp", "log", "sin", "cos", "gamma", "floor", "ceil")
-    },
+    **{name: getattr(mpmath, name) for name in PRIMITIVES if hasattr(mpmath, name)},
     "**": mpmath.power,
 }
 BINARY = ("+", "-", "*", "/", "**", "min", "max")

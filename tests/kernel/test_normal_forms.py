@@ -19,6 +19,7 @@ from proofs_checks.language.terms import (
     ONE,
     PATH_BINDERS,
     PI,
+    RANGES,
     RELATIONS,
     ZERO,
     Sort,
@@ -55,9 +56,9 @@ def atom_term(atom):
         return written.get(atom.op, lambda: apply(atom.op, *args))()
     models = head.args[atom.op in BINDERS :]
     args = [term_of(arg, like.sort) for arg, like in zip(atom.args, models, strict=True)]
-    if atom.op == "sum":
+    if atom.op in RANGES:
         index = fresh(variable("#", Sort.INTEGER), head)
-        return apply("sum", index, args[0], *(apply("floor", limit) for limit in args[1:]))
+        return apply(atom.op, index, args[0], *(apply("floor", limit) for limit in args[1:]))
     return head.with_args(*args)
 
 

@@ -13,8 +13,10 @@ from proofs_checks.kernel.calculus import derivative, monotone
 from proofs_checks.kernel.errors import Rejected
 from proofs_checks.kernel.facts import apply_rule
 from proofs_checks.kernel.rules import AXIOMS, RULES, Goal
+from proofs_checks.language.functions import FUNCTIONS, PRIMITIVES
 from proofs_checks.language.terms import (
     FALSE,
+    RANGES,
     RELATIONS,
     ZERO,
     Sort,
@@ -32,6 +34,16 @@ pytestmark = pytest.mark.usefixtures("arb_alone")
 S = variable("s")
 
 
+def is_differentiable(f):
+    try:
+        return f.arity == 1 and derivative(f(S), S) is not ZERO
+    except Rejected:
+        return False
+
+
+DIFFERENTIABLE = [name for name, f in FUNCTIONS.items() if is_differentiable(f)]
+
+
 def related(draw, left, right):
     return apply(draw.choice(sorted(RELATIONS)), left, right)
 
@@ -40,7 +52,7 @@ def smooth(draw, depth):
     if depth == 0:
         return draw.choice([S, S, S, draw.constant(), draw.choice(REALS)])
     a, b = smooth(draw, depth - 1), smooth(draw, draw.randrange(depth))
-    unary = apply(draw.choice(["neg", "sqrt", "exp", "log", "sin", "cos"]), a)
+    unary = apply(draw.choice(["neg", "sqrt", "log", *DIFFERENTIABLE]), a)
     return draw.choice([a + b, a - b, a * b, a / b, a**b, a ** draw.constant(), unary, unary])
 
 
@@ -58,7 +70,7 @@ def random_term(draw):
 
 def enclosure(draw):
     low, x = draw.choice([-1, 0, 0, 1]), draw.choice(REALS)
-    inside = apply(draw.choice(["sqrt", "log", "abs", "floor", "gamma", "cos"]), x) ** draw.constant()
+    inside = draw.function(lambda: x) ** draw.constant()
     closed = apply("if", apply("or", equal(1 / draw.constant(), 0), FALSE), 1, 5)
     left = draw.choice([inside, inside + x, inside / (x + 3), closed])
     relation = apply(draw.choice(["<", "<=", "<=", ">", "!="]), left, number(Fraction(17, 7)))
@@ -108,9 +120,12 @@ def reals(count):
 
 
 ARGUMENTS = {
-    **dict.fromkeys(["gamma_values", "angle_values"], reals(0)),
-    **dict.fromkeys(["log_tangent", "rounding", "gamma_recurrence", "circle", "sine_positive"], reals(1)),
-    **dict.fromkeys(["bernoulli_concave", "bernoulli_convex", "integer_gap", "angle_sum"], reals(2)),
+    **{
+        axiom.__name__: reals(axiom.__code__.co_argcount)
+        for f in PRIMITIVES.values()
+        for axiom in (*f.facts, *f.identities)
+    },
+    **dict.fromkeys(["bernoulli_concave", "bernoulli_convex", "integer_gap"], reals(2)),
     **dict.fromkeys(["take_log", "drop_log"], lambda draw: [draw.relation()]),
     **dict.fromkeys(["cauchy_schwarz", "same_vector"], lambda draw: [draw.vector(), draw.vector()]),
     "alternation": lambda draw: [draw.choice([draw.integer(), draw.real(0)])],
@@ -118,6 +133,11 @@ ARGUMENTS = {
     "gamma_log_convex": lambda draw: [draw.real(0), draw.real(0), draw.constant()],
     "monotone": lambda draw: [apply(draw.choice(["<", "<="]), *draw.choices(REALS, k=2)), S, smooth(draw, 1)],
     "sum_last": lambda draw: [draw.sum(draw.choice([draw.real(1), draw.vector()]))],
+    "prod_last": lambda draw: [draw.sum(draw.real(1), draw.choice(["prod", "prod", "sum"]))],
+    "extremum_bounds": lambda draw: [draw.sum(draw.real(1), draw.choice(RANGES[1:])), draw.integer()],
+    "extremum_attained": lambda draw: [
+        related(draw, draw.sum(draw.real(1), draw.choice(RANGES[1:])), draw.real(0))
+    ],
     "sum_reflect": lambda draw: [draw.sum(draw.real(1)), draw.integer()],
     "tower": lambda draw: [apply("mean", random_term(draw), *draw.time()), draw.integer()],
     "mean_of_sum": lambda draw: [apply("mean", draw.sum(random_term(draw)), *draw.time())],
@@ -150,7 +170,7 @@ def check_axiom(name, seeds):
     return applied
 
 
-@pytest.mark.parametrize("name", AXIOMS)
+@pytest.mark.parametrize("name", [name for name in AXIOMS if name != "series_bound"])  # see test_infinity
 def test_an_axiom_holds_where_its_premises_do(name, monkeypatch):
     monkeypatch.setattr(enclose, "MAX_OPERATIONS", 300)  # a false relation takes all that is allowed
     assert check_axiom(name, range(150)) >= 10

@@ -4,18 +4,21 @@ import re
 from pathlib import Path
 
 import pytest
+from flint import fmpq
 
 from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.kernel.definedness import defined_and_true
 from proofs_checks.kernel.errors import Rejected
+from proofs_checks.kernel.expectation import known
 from proofs_checks.kernel.facts import Step, apply_rule, assume, derive
 from proofs_checks.kernel.rules import AXIOMS, RULES, Goal
-from proofs_checks.language.terms import conjuncts
-from tests.kernel.model import read
+from proofs_checks.language.functions import asin, atan, cos, sin
+from proofs_checks.language.terms import ONE, PI, RANGES, all_of, apply, conjuncts, equal, substitute
+from tests.kernel.model import Model, read
 
 
 def terms(text):
-    return [read(part) for part in text.split(";") if part.strip()]
+    return [read(part) for part in text.split(";") if part.strip()] if isinstance(text, str) else text
 
 
 def applied(rule, args, hypotheses="", formula="false"):
@@ -24,6 +27,10 @@ def applied(rule, args, hypotheses="", formula="false"):
 
 SUM, SQUARES = "sum(f(t), t, m, n)", "sum(t**2, t, m, n)"
 IN_RANGE = "forall t: m <= t <= n =>"
+X, M, N, T, F = terms("x; m; n; t; f(t)")
+PRODUCT, LARGEST, LEAST = (apply(op, T, F, M, N) for op in ("prod", "max_over", "min_over"))
+SERIES, PARTIAL = apply("series", T, F, M), read("forall n: n >= m - 1 => sum(f(t), t, m, n) <= x")
+ASIN, ATAN, ROOT = asin(X), atan(X), read("sqrt(1 + x**2)")
 
 # The axiom, its arguments, its conditions, and its conclusion.
 STATEMENTS = [
@@ -105,6 +112,30 @@ STATEMENTS = [
         "forall n: n >= m => f(n) > 0",
     ),
     ("sum_last", SUM, "n >= m", f"{SUM} == sum(f(t), t, m, n - 1) + f(n)"),
+    ("prod_last", [PRODUCT], "n >= m", equal(PRODUCT, apply("prod", T, F, M, N - 1) * read("f(n)"))),
+    ("extremum_bounds", [LARGEST, ONE], "m <= 1; 1 <= n", read("f(1)") <= LARGEST),
+    ("extremum_bounds", [LEAST, ONE], "m <= 1; 1 <= n", apply("<=", LEAST, read("f(1)"))),
+    ("extremum_attained", [LARGEST < X], f"n >= m; {IN_RANGE} f(t) < x", LARGEST < X),
+    (
+        "series_bound",
+        [SERIES, X],
+        [read("forall t: m <= t => f(t) >= 0"), PARTIAL],
+        all_of(substitute(PARTIAL, {X: SERIES}), SERIES <= X),
+    ),
+    (
+        "arcsine",
+        "x",
+        "x >= -1; x <= 1",
+        all_of(
+            ASIN >= -PI / 2, ASIN <= PI / 2, equal(sin(ASIN), X), equal(cos(ASIN), read("sqrt(1 - x**2)"))
+        ),
+    ),
+    (
+        "arctangent",
+        "x",
+        "",
+        all_of(ATAN > -PI / 2, ATAN < PI / 2, equal(sin(ATAN), X / ROOT), equal(cos(ATAN), 1 / ROOT)),
+    ),
     ("sum_reflect", f"{SUM}; 1", "", f"{SUM} == sum(f(1 - t), t, 1 - n, 1 - m)"),
     ("sum_up", f"f(t) <= x; {SUM}", f"n >= m - 1; {IN_RANGE} f(t) <= x", f"{SUM} <= (n - m + 1)*x"),
     ("sum_up", f"f(t) < t**2; {SUM}; {SQUARES}", f"n >= m; {IN_RANGE} f(t) < t**2", f"{SUM} < {SQUARES}"),
@@ -152,15 +183,18 @@ def test_every_axiom_is_stated():
 
 @pytest.mark.parametrize(("rule", "args", "conditions", "conclusion"), STATEMENTS)
 def test_an_axiom_needs_each_of_its_conditions(rule, args, conditions, conclusion):
-    conditions = terms(conditions)
+    conditions, conclusion = (
+        terms(conditions),
+        read(conclusion) if isinstance(conclusion, str) else conclusion,
+    )
     *premises, rest = applied(rule, args)
     assert [part for premise in premises for part in conjuncts(premise.formula)] == conditions
-    assert list(rest.algebra.hypotheses) == conjuncts(read(conclusion))
+    assert list(rest.algebra.hypotheses) == conjuncts(conclusion)
     step = Step(rule, tuple(terms(args)), (Step("normalise"),) * (len(premises) + 1))
-    assert derive(read(conclusion), step, list(map(assume, conditions))).assumptions == tuple(conditions)
+    assert derive(conclusion, step, list(map(assume, conditions))).assumptions == tuple(conditions)
     for missing in conditions:
         with pytest.raises(Rejected):
-            derive(read(conclusion), step, [assume(c) for c in conditions if c is not missing])
+            derive(conclusion, step, [assume(c) for c in conditions if c is not missing])
 
 
 # The rule, the complaint, then arguments, hypotheses and goal: first a case that passes, then what spoils it.
@@ -223,6 +257,15 @@ REFUSALS = [
     ("induction", "over integers", ("f(n) > 0; n; 0",), ("f(n) > 0; n; 0.5",)),
     ("induction", "cannot depend", ("f(n) > 0; n; m",), ("f(n) > 0; n; n - 1",)),
     ("sum_last", "not a sum", (SUM,), ("x",)),
+    ("sum_last", "not a sum", (SUM,), ([PRODUCT],)),
+    ("sum_reflect", "not a sum", (f"{SUM}; m",), ([SERIES, M],)),
+    ("prod_last", "not a prod", ([PRODUCT],), (SUM,)),
+    ("extremum_bounds", "not a max_over", ([LEAST, M],), ([PRODUCT, M],)),
+    ("extremum_bounds", "of sort", ([LEAST, M],), ([LEAST, X],)),
+    ("extremum_attained", "not a max_over", ([LEAST < X],), ([PRODUCT < X],)),
+    ("series_bound", "not a series", ([SERIES, X],), (f"{SUM}; x",)),
+    ("mean_of_sum", "not a sum", (f"E[{SUM}]",), ([apply("mean", PRODUCT)],)),
+    ("sum_up", "expected sums", (f"f(t) <= 1; {SUM}",), ([F <= 1, PRODUCT],)),
     ("sum_reflect", "sort", (f"{SUM}; m",), (f"{SUM}; x",)),
     ("sum_up", "expected sums", (f"f(t) <= 1; {SUM}",), ("f(t) <= 1",)),
     ("sum_up", "cannot be added", (f"f(t) == 1; {SUM}",), (f"f(t) != 1; {SUM}",)),
@@ -277,6 +320,16 @@ def test_nothing_random_comes_out_of_an_unconditional_expectation(relation):
     assert not premise.algebra.assuming(read(f"integrable(Z), surely({relation})")).evident(premise.formula)
 
 
+@pytest.mark.parametrize("op", [*RANGES, "forall"])
+def test_a_term_with_an_index_is_known_once_each_of_its_terms_is(op):
+    """The index is also the name of the time, which must not capture it."""
+    event = read("if(forall t: m <= t <= n => X(t) > 0, 1, 0)")
+    term = event if op == "forall" else apply(op, T, read("X(t)"), M, N)
+    for last, expected in ((1, True), (2, False)):
+        model = Model({M: fmpq(0), N: fmpq(last), T: fmpq(1)}, path=())
+        assert model.truth(known(term, (T,))) == expected
+
+
 def test_another_path_forgets_what_held_on_this_one():
     hypotheses = "Z > 0; E[X(2) | 1] > 0; integrable(Z, 1); x > 0; E[Z] > 0; surely(Z > -1)"
     (rewritten,) = applied("rewrite", "x == Z", f"x == Z; {hypotheses}", "surely(x == Z)")
@@ -327,6 +380,7 @@ def test_an_infinite_variance_is_not_cancelled():
         ("0*if(y > 0, 0, 1/x) == 0", "y <= 0 => x != 0"),
         ("0*if(1/x > 0, 1, 0) == 0", "x != 0"),
         ("0*sum(1/t, t, m, n) == 0", f"n >= m - 1; {IN_RANGE} t != 0"),
+        ("0*if(forall t: t > m => x/t > 0, 1, 0) == 0", "forall t: t > m => t != 0"),
         ("0*E[1/Z] == 0", "surely(Z != 0); integrable(1/Z)"),
         ("0*E[Z | 1/x] == 0", "x != 0; integrable(Z, 1/x)"),
         ("x < 0 or 0/y == 0", "y != 0"),
