@@ -46,6 +46,7 @@ from proofs_checks.kernel.signs import (
 from proofs_checks.language.functions import PRIMITIVES, unfolded
 from proofs_checks.language.terms import (
     BINDERS,
+    COMBINED_BY,
     FALSE,
     PATH_BINDERS,
     RANGES,
@@ -271,7 +272,7 @@ class Algebra:
             return total(parts)
         if term.op == "prod":
             return product(parts) if length >= 0 else ZERO_FORM
-        return reduce(partial(self._extremum, term.op.removesuffix("_over")), parts) if parts else ZERO_FORM
+        return reduce(partial(self._extremum, COMBINED_BY[term.op]), parts) if parts else ZERO_FORM
 
     def _choice(self, condition: Term, then: Term, otherwise: Term) -> Form:
         for case, value in ((condition, then), (negate(condition), otherwise)):

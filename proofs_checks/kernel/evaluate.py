@@ -26,7 +26,7 @@ from proofs_checks.kernel.definedness import domain
 from proofs_checks.kernel.long_sums import long_sum
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.functions import FUNCTIONS, PRIMITIVES, unfolded
-from proofs_checks.language.terms import RANGES, RELATIONS, Sort, Term
+from proofs_checks.language.terms import COMBINED_BY, RANGES, RELATIONS, Sort, Term
 
 Point = Mapping[Term, Term | tuple[Term, ...]]
 Value: TypeAlias = Number | tuple[Number, ...]
@@ -36,7 +36,6 @@ PRECISIONS = (128, 512, 2048, 8192, 32768)
 EXACT_TERMS = 300  # a longer sum is enclosed
 MAX_WORK = 1 << 24  # summands times precision, over all the sums of one evaluation
 _UNINTERPRETED = ("call", "random", "mean", "integrable", "surely", "forall")
-_COMBINED_BY = {"sum": "+", "prod": "*", "max_over": "max", "min_over": "min"}
 _domain = lru_cache(4096)(domain)
 
 
@@ -141,7 +140,7 @@ class Scope:
             raise Undecided
         rows = [row(at) for at in range(first, last + 1)]
         columns = ([row[i] for row in rows] for i in range(1 if body.is_scalar else self.dimension))
-        values = tuple(total(column, _COMBINED_BY[term.op]) for column in columns)
+        values = tuple(total(column, COMBINED_BY[term.op]) for column in columns)
         return values[0] if body.is_scalar else values
 
     def truth(self, formula: Term) -> bool:

@@ -142,7 +142,8 @@ Operand = Term | int | Fraction
 
 NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 RELATIONS = frozenset(NEGATED)
-RANGES = ("sum", "prod", "max_over", "min_over")
+COMBINED_BY = {"sum": "+", "prod": "*", "max_over": "max", "min_over": "min"}
+RANGES = tuple(COMBINED_BY)
 INDEXED = (*RANGES, "series")
 BINDERS = (*INDEXED, "forall")
 QUANTIFIED = ("forall", "implies", "surely")

@@ -51,7 +51,8 @@ def on_paper(term, means):
         parts = [on_paper(substitute(term.args[1], {T: number(t)}), means) for t in (0, 1)]
     else:
         parts = [on_paper(arg, means) for arg in term.args]
-    if any(map(isnan, parts)):
+    finite_only = term.args[-1:] if term.op in ("neg", "-", "/") else ()
+    if any(map(isnan, parts)) or any(means.get(x) == inf for arg in finite_only for x in subterms(arg)):
         return nan
     match term.op, *parts:
         case "+" | "sum", a, b:

@@ -17,7 +17,7 @@ from proofs_checks.kernel.witness import Finding, confirm
 from proofs_checks.language.claims import Claim
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.parser import parse
-from proofs_checks.language.terms import TRUE, Term, all_of, equal, negate, subterms
+from proofs_checks.language.terms import RANGES, TRUE, Term, all_of, equal, negate, subterms
 from proofs_checks.search.counterexample.charts import Chart, Place, Position, Style
 from proofs_checks.search.counterexample.landmarks import demands, guards, scales
 from proofs_checks.search.counterexample.roots import factors
@@ -86,7 +86,7 @@ class Hunt:
         self._survivors: set[int] = set()
         self._rounds = 0
         self._false_alarms = 0
-        self._has_sums = any(term.op == "sum" for term in subterms(claim.formula))
+        self._has_sums = any(term.op in RANGES for term in subterms(claim.formula))
         self._steps = iter(()) if plain is None else self._search()
 
     def run(self, seconds: float = inf, rounds: float = inf, *, polish: bool = True) -> Outcome:

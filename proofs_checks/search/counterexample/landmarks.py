@@ -5,14 +5,18 @@ from contextlib import suppress
 from fractions import Fraction
 
 from proofs_checks.kernel.calculus import derivative
+from proofs_checks.kernel.definedness import domain
 from proofs_checks.kernel.errors import Rejected
+from proofs_checks.language.functions import FUNCTIONS
 from proofs_checks.language.terms import (
     ONE,
+    RANGES,
     RELATIONS,
     ZERO,
     Term,
     all_of,
     apply,
+    conjuncts,
     free_variables,
     subterms,
     unequal,
@@ -59,7 +63,7 @@ def kinks(formulas: Iterable[Term]) -> list[Term]:
     for term in subterms(claim):
         if term.op in ("min", "max", "-", "+", "/") or term.op in RELATIONS:
             found.append(gap(term))
-        if term.op in ("+", "sin", "cos", "log"):
+        if term.op == "+" or term.op in FUNCTIONS:
             found.append(term)
         if term.op in ("floor", "ceil"):
             found += [term.args[0] - whole for whole in (1, 2, 3)]
@@ -94,12 +98,12 @@ def guards(links: Sequence[Term], assumptions: Sequence[Term]) -> list[Term]:
 def _guards_of(term: Term, signs: "_Signs") -> Iterator[Term]:
     if term.op == "/":
         yield unequal(term.args[1], 0)
-    elif term.op == "sqrt":
-        yield term.args[0] >= 0
-    elif term.op in ("log", "gamma"):
-        yield term.args[0] > 0
-    elif term.op == "sum":
-        yield term.args[3] - term.args[2] + 1 >= 0
+    elif term.op in (*FUNCTIONS, *RANGES):
+        # Of several alternatives the first is the usual one, and the others lie beyond it.
+        for condition in conjuncts(domain(term)):
+            guard = condition.args[0] if condition.op == "or" else condition
+            a, b = guard.args[::-1] if guard.op in ("<", "<=") else guard.args
+            yield apply(guard.op.replace("<", ">"), a if b is ZERO else a - b, ZERO)
     elif term.op == "**":
         base, exponent = term.args
         if signs.of(exponent) < 2:

@@ -6,11 +6,11 @@ from itertools import zip_longest
 
 from proofs_checks.kernel.arithmetic import Inexact, calculate, fraction, rational
 from proofs_checks.language.errors import ClaimError
-from proofs_checks.language.terms import ONE, PI, ZERO, Operand, Term, apply, number, subterms
+from proofs_checks.language.functions import PRIMITIVES, unfolded
+from proofs_checks.language.terms import INDEXED, ONE, ZERO, Operand, Term, apply, number, subterms
 
 MAX_DEGREE = 4
 Polynomial = list[Term]  # coefficients, the constant first
-_INVERSES = {"exp": "log", "log": "exp", "neg": "neg"}
 
 
 def build(op: str, *operands: Operand) -> Term:
@@ -40,7 +40,7 @@ def build(op: str, *operands: Operand) -> Term:
 @lru_cache(maxsize=4096)
 def folded(term: Term) -> Term:
     """Rebuilt with `build`. Powers of ten stay as they are."""
-    if not term.args or not term.is_scalar or term.op in ("sum", "if"):
+    if not term.args or not term.is_scalar or term.op in (*INDEXED, "if"):
         return term
     if term.op == "**" and term.args[0].value == 10 and term.args[1].op == "number":
         return term
@@ -66,10 +66,11 @@ def _solve(term: Term, target: Term, x: Term) -> list[Term]:
     """Values of x at which the term equals the target, which is free of x."""
     if term is x:
         return [target]
+    term = unfolded(term)
     holders = [arg for arg in term.args if x in arg.free]
     if term.op in ("min", "max"):
         return [root for arg in holders for root in _solve(arg, target, x)]
-    if term.op in ("sum", "if"):
+    if term.op in (*INDEXED, "if"):
         return []
     if len(set(holders)) == 1 and (len(holders) == 1 or term.op == "*"):
         return [root for value in _undo(term, target, x) for root in _solve(holders[0], value, x)]
@@ -105,16 +106,10 @@ def _undo(term: Term, target: Term, x: Term) -> list[Term]:
     """Values of the operand that holds x."""
     op, first = term.op, x in term.args[0].free
     other = term.args[-1] if first else term.args[0]
-    if op in _INVERSES:
-        return [build(_INVERSES[op], target)]
-    if op == "sqrt":
-        return [build("**", target, 2)]
-    if op == "abs":
-        return [target, build("neg", target)]
-    if op in ("floor", "ceil"):
-        return [target]
-    if op in ("sin", "cos") and target is ZERO:
-        return [ZERO, PI] if op == "sin" else [PI / 2, -PI / 2]
+    if op == "neg":
+        return [build("neg", target)]
+    if op in PRIMITIVES:
+        return [folded(value) for value in PRIMITIVES[op].preimages(target)]
     if op == "+":
         return [build("-", target, other)]
     if op == "-":

@@ -6,6 +6,7 @@ from functools import cache, cached_property, reduce
 from proofs_checks.kernel.evaluate import Point
 from proofs_checks.language.claims import Claim
 from proofs_checks.language.terms import (
+    INDEXED,
     RELATIONS,
     ZERO,
     Sort,
@@ -40,7 +41,7 @@ def abstracted(claim: Claim) -> Claim | None:
     def replace(term: Term) -> Term:
         if term.op == "surely":
             return replace(term.args[0])
-        if term.op in _OPAQUE or (term.op == "sum" and any(t.op in _OPAQUE for t in subterms(term))):
+        if term.op in _OPAQUE or (term.op in INDEXED and any(t.op in _OPAQUE for t in subterms(term))):
             return variable(str(term), term.sort)
         return term.with_args(*map(replace, term.args))
 

@@ -15,7 +15,9 @@ from flint import arb
 
 from proofs_checks.kernel.arithmetic import Undecided, rational
 from proofs_checks.kernel.long_sums import long_sum
-from proofs_checks.language.terms import RELATIONS, Term, free_variables
+from proofs_checks.language.declarations import Primitive, everywhere
+from proofs_checks.language.functions import PRIMITIVES, unfolded
+from proofs_checks.language.terms import COMBINED_BY, INDEXED, RELATIONS, Term, free_variables
 
 TIE = arb(2) ** -(10**9)
 NAN = arb.nan()
@@ -60,8 +62,9 @@ def _divide(x: arb, y: arb) -> arb:
     return x / y if y != 0 else _failure(y)
 
 
-def _log(x: arb) -> arb:
-    return x.log() if x > 0 else _failure(x)
+def _checked(function: Primitive, *operands: arb) -> arb:
+    value = function.on_balls(*operands)
+    return value if value.is_finite() or function.domain is everywhere else _failure(*operands)
 
 
 def _sqrt(x: arb) -> arb:
@@ -102,9 +105,10 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "*": operator.mul,
     "/": _divide,
     "**": _power,
-    "abs": abs,
+    "pi": arb.pi,
+    **{op: partial(_checked, function) for op, function in PRIMITIVES.items()},
+    # These four are lenient where a ball touches an edge or a step.
     "sqrt": _sqrt,
-    "log": _log,
     "gamma": _gamma,
     "floor": _floor,
     "ceil": lambda x: -_floor(-x),
@@ -112,7 +116,6 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "and": lambda *margins: min(margins, key=arb.mid, default=arb(1)),
     "or": lambda *margins: max(margins, key=arb.mid, default=arb(-1)),
     "implies": lambda premise, conclusion: max(-premise, conclusion, key=arb.mid),
-    **{name: getattr(arb, name) for name in ("pi", "exp", "sin", "cos", "min", "max")},
     **{relation: partial(_margin, relation) for relation in RELATIONS},
 }
 
@@ -137,15 +140,16 @@ class Tape:
         return [slots[slot] for slot in self._outputs]
 
     def _compile(self, term: Term) -> int:
+        term = unfolded(term)
         if term not in self._slots:
             operation: Callable[..., Any]
             operands: Sequence[Term] = term.args
             if isinstance(term.value, Fraction):
                 exact = term.value.numerator if term.value.denominator == 1 else rational(term.value)
                 operation = partial(arb, exact)
-            elif term.op in ("if", "sum"):
+            elif term.op in ("if", *INDEXED):
                 operands = free_variables(term)
-                lazy = self._branch(term) if term.op == "if" else self._sum(term)
+                lazy = self._branch(term) if term.op == "if" else self._over_range(term)
                 operation = lambda *values: lazy(dict(zip(operands, values, strict=True)))  # noqa: E731
             else:
                 operation = _OPERATIONS[term.op]
@@ -158,7 +162,7 @@ class Tape:
         condition, then, otherwise = (Tape([arg], self._meter) for arg in term.args)
         return lambda values: (then if condition(values)[0] > 0 else otherwise)(values)[0]
 
-    def _sum(self, term: Term) -> Callable[[Values], arb]:
+    def _over_range(self, term: Term) -> Callable[[Values], arb]:
         index, body, *ends = term.args
         limits, tapes = Tape(ends, self._meter), {body: Tape([body], self._meter)}
 
@@ -173,12 +177,17 @@ class Tape:
                 inside[index] = arb(at)
                 return part(body)
 
+            if term.op == "series":
+                raise Undecided
             inside, low, high = dict(values), *limits(values)
             if not (low.is_integer() and high.is_integer() and abs(low) + abs(high) < 1e75):
                 raise Undecided
             first, last = int(low.unique_fmpz()), int(high.unique_fmpz())
-            if last < first - 1:
+            if last < (first - 1 if term.op in ("sum", "prod") else first):
                 raise NoValue
+            if term.op != "sum":
+                combine = _OPERATIONS[COMBINED_BY[term.op]]
+                return reduce(combine, map(summand, range(first, last + 1))) if last >= first else arb(1)
             if last - first < DIRECT_TERMS:
                 return reduce(operator.add, map(summand, range(first, last + 1)), arb(0))
             self._meter.tick(30 * (last - first).bit_length())

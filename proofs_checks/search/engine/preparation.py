@@ -7,7 +7,9 @@ from operator import methodcaller
 from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.kernel.forms import Atom, Form, cleared, factored
 from proofs_checks.kernel.signs import ZERO_SIGN, Signs
+from proofs_checks.language.functions import PRIMITIVES
 from proofs_checks.language.terms import (
+    INDEXED,
     RELATIONS,
     ZERO,
     Sort,
@@ -31,6 +33,9 @@ from proofs_checks.search.forms.shapes import (
     term_of,
     visible,
 )
+
+# The atoms for which an equation is solved. A monotone function is better undone.
+_SOLVABLE = (*SYMBOLS, "norm", "inner", *(op for op, f in PRIMITIVES.items() if not f.is_piecewise_monotone))
 
 
 def prepared(path: Path, search: Search) -> Path:
@@ -68,7 +73,7 @@ def _eliminate(relation: Term, search: Search, path: Path) -> Path:
         if factor.op == "norm":
             return _eliminate_vector(path, factor.args[0], None, search)
         flat = cleared(factor**1)[0]
-        atoms = [a for a in flat.atoms if a.op in (*SYMBOLS, "norm", "inner", "gamma", "sin", "cos")]
+        atoms = [a for a in flat.atoms if a.op in _SOLVABLE]
         written_left = algebra.form(relation.args[0]).atoms
         for atom in sorted(atoms, key=lambda a: (a.sort == Sort.INTEGER, a not in written_left, -a.depth)):
             if (solved := solved_for(algebra, flat, atom)) is not None:
@@ -101,7 +106,7 @@ def _rewrite(path: Path, equation: Term, search: Search) -> Path:
     x = equation.args[0]
     if x.op == "variable":  # A rewrite does not reach under a binder.
         for binder in list(visible(*ground(path.goal))):
-            if binder.op in ("sum", "mean") and x in binder.args[binder.op == "sum"].free:
+            if binder.op in (*INDEXED, "mean") and x in binder.args[binder.op != "mean"].free:
                 path = path.maybe(methodcaller("by", "congruence", equation, x, binder))
     return path.by("rewrite", equation)
 

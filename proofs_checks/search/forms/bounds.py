@@ -5,7 +5,8 @@ from functools import lru_cache
 from proofs_checks.kernel.algebra import Algebra, components
 from proofs_checks.kernel.forms import Atom
 from proofs_checks.kernel.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE
-from proofs_checks.language.terms import ONE, ZERO, Term, apply
+from proofs_checks.language.functions import PRIMITIVES
+from proofs_checks.language.terms import ZERO, Term, apply
 from proofs_checks.search.forms.samples import Samples
 from proofs_checks.search.forms.shapes import (
     all_atoms,
@@ -52,8 +53,6 @@ def _own_bounds(atom: Atom, side: int) -> list[Term]:
         case "norm", (vector,) if len(terms := components(vector)) == 2:
             a, b = (apply("norm", term_of(c) * atom_term(v)) for v, c in terms)
             return [apply("abs", a - b) if side > 0 else a + b]
-        case "floor" | "ceil", (x,):
-            return [term_of(x) if (atom.op == "ceil") == (side > 0) else term_of(x) - side]
-        case "sin" | "cos", _:
-            return [-side * ONE]
+        case op, (x,) if op in PRIMITIVES:
+            return list(PRIMITIVES[op].bounds(term_of(x)))[side < 0 :][:1]
     return []

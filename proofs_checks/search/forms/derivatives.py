@@ -17,11 +17,12 @@ from proofs_checks.kernel.forms import (
     integer_power,
     total,
 )
-from proofs_checks.language.terms import Term, apply, unequal
+from proofs_checks.language.functions import PRIMITIVES
+from proofs_checks.language.terms import ONE, Term, apply, unequal
 from proofs_checks.search.forms.parts import UNKNOWNS, form_of, parts, unknowns
 from proofs_checks.search.forms.shapes import all_atoms, atom_term, linear_parts, term_of
 
-SMOOTH = ("name", "log", "sin", "cos", "root", "**")
+SMOOTH = ("name", "root", "**", *(op for op, function in PRIMITIVES.items() if function.derivative))
 
 
 def movable(form: Form) -> list[Atom]:
@@ -77,8 +78,8 @@ def _of_atom(algebra: Algebra, atom: Atom, x: Atom) -> Form:
     match atom.op:
         case "log":
             outer = inverse(u)
-        case "sin" | "cos":
-            outer = algebra.form(apply("cos", term_of(u)) if atom.op == "sin" else -apply("sin", term_of(u)))
+        case op if op in PRIMITIVES and (chain_rule := PRIMITIVES[op].derivative) is not None:
+            outer = algebra.form(chain_rule(term_of(u), ONE))
         case "root" | "**":
             outer = atom**1 * inverse(u) * (inverse(atom.args[1]) if atom.op == "root" else atom.args[1])
         case _:

@@ -6,6 +6,7 @@ from flint import fmpq
 
 from proofs_checks.kernel.algebra import ZERO_FORM, Algebra
 from proofs_checks.kernel.forms import Atom, Exponent, Form, Monomial, factored, split_exponent, total
+from proofs_checks.language.functions import PRIMITIVES
 from proofs_checks.language.terms import Sort, Term
 from proofs_checks.search.forms.shapes import (
     CACHED,
@@ -18,7 +19,7 @@ from proofs_checks.search.forms.shapes import (
 )
 
 UNKNOWNS = (*SYMBOLS, "norm", "inner", "floor", "ceil")
-FUNCTIONS = ("log", "sin", "cos", "gamma", "root", "**", "abs", "min", "max")
+FUNCTIONS = ("root", "**", *(op for op in PRIMITIVES if op not in UNKNOWNS))
 
 
 @lru_cache(CACHED)

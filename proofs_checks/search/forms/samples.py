@@ -6,17 +6,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from math import inf, prod
+from pkgutil import resolve_name
 from zlib import crc32
 
 import numpy as np
 from flint import fmpq
 from numpy.typing import NDArray
-from scipy.special import gamma
 
 from proofs_checks.kernel.algebra import Algebra, components
 from proofs_checks.kernel.forms import Atom, Exponent, Form, Monomial
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.kernel.signs import ALLOWED, Signs
+from proofs_checks.language.functions import PRIMITIVES
 from proofs_checks.language.terms import FALSE, Sort, Term
 from proofs_checks.search.forms.shapes import (
     SYMBOLS,
@@ -52,8 +53,7 @@ OPERATIONS: dict[str, Callable[..., Array]] = {
     "if": lambda condition, a, b: np.asarray(np.where(condition > 0, a, b)),
     "and": lambda *parts: np.minimum.reduce(np.broadcast_arrays(*parts, np.ones(SHAPE))),
     "or": lambda *parts: np.maximum.reduce(np.broadcast_arrays(*parts, np.zeros(SHAPE))),
-    **dict(abs=np.abs, log=np.log, min=np.minimum, max=np.maximum, gamma=gamma),
-    **dict(floor=np.floor, ceil=np.ceil, sin=np.sin, cos=np.cos),
+    **{op: resolve_name(function.on_floats) for op, function in PRIMITIVES.items()},
     **{op: partial(_truth, op) for op in ALLOWED},
 }
 

@@ -23,10 +23,10 @@ from proofs_checks.kernel.forms import (
 )
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.kernel.signs import EULER, NEGATIVE, PI_ATOM, POSITIVE
-from proofs_checks.language.terms import FALSE, ONE, PI, RELATIONS, ZERO, Sort, Term, apply, number
+from proofs_checks.language.terms import FALSE, INDEXED, ONE, PI, RELATIONS, ZERO, Sort, Term, apply, number
 
-SYMBOLS = ("variable", "call", "random", "mean", "sum")
-BINDERS = ("sum", "forall", "mean", "integrable", "surely")
+SYMBOLS = ("variable", "call", "random", "mean", *INDEXED)
+BINDERS = (*INDEXED, "forall", "mean", "integrable", "surely")
 Replacements = Mapping[Atom, Term]
 CACHED = 20_000
 _BLANK = Algebra()
@@ -103,7 +103,7 @@ def atom_term(atom: Atom, replace: Replacements | None = None) -> Term:
     if atom.op in ("forall", "surely"):
         return atom.example
     # The body of a sum or an expectation is kept as it was written.
-    kept = {"sum": 2, "mean": 1, "integrable": 1}.get(atom.op, 0)
+    kept = 2 if atom.op in INDEXED else 1 if atom.op in BINDERS else 0
     pairs = zip(atom.example.args[kept:], atom.args[min(kept, 1) :], strict=True)
     args = [_argument(form, replace) if form.terms or arg.is_scalar else 0 * arg for arg, form in pairs]
     return atom.example.with_args(*atom.example.args[:kept], *args)

@@ -13,6 +13,7 @@ from proofs_checks.kernel.forms import Atom, Form, as_form, cleared, constant
 from proofs_checks.kernel.rules import AXIOMS, Goal
 from proofs_checks.kernel.signs import EULER, POSITIVE
 from proofs_checks.language.errors import ClaimError
+from proofs_checks.language.functions import PRIMITIVES, cos
 from proofs_checks.language.terms import ONE, PI, RELATIONS, Sort, Term, apply, conjuncts, number
 from proofs_checks.search.engine.matching import ground
 from proofs_checks.search.engine.paths import Path, Solver, by_rule, evidently
@@ -57,12 +58,10 @@ def definitions(goal: Goal, search: Search) -> list[Lemma]:
     lemmas: list[Lemma] = []
     for atom in all_atoms(*problem_forms(goal)):
         args = atom_term(atom).args if atom.op != "name" else ()
-        if atom.op in ("floor", "ceil", "sin", "cos"):
-            lemmas += from_axiom(goal, search, "circle" if atom.op in ("sin", "cos") else "rounding", *args)
+        for fact in PRIMITIVES[atom.op].facts if atom.op in PRIMITIVES else ():
+            lemmas += from_axiom(goal, search, fact.__name__, *args)
         if atom.op in ("floor", "ceil"):
             lemmas += [*_remainders(goal, search, atom), *_whole_bounds(goal, search, atom)]
-        elif atom.op == "sin":
-            lemmas += from_axiom(goal, search, "sine_positive", *args)
         elif atom.op == "inner":
             lemmas += from_axiom(goal, search, "cauchy_schwarz", *args)
         elif atom.op in ("min", "max", "abs"):
@@ -229,11 +228,11 @@ def _roots(goal: Goal, powers: list[tuple[Atom, Form]]) -> Iterator[tuple[Term, 
 
 def _cosines(goal: Goal, search: Search) -> Iterator[Lemma]:
     """The cosine falls from 0 to pi."""
-    angles = [term_of(atom.args[0]) for atom in all_atoms(*problem_forms(goal)) if atom.op == "cos"]
+    angles = [term_of(atom.args[0]) for atom in all_atoms(*problem_forms(goal)) if atom.op == cos.name]
     z = new_slider(goal)
     for a, b in permutations(angles[:4], 2):
         if all(allows(goal.algebra, condition) for condition in (a >= 0, a <= b, b <= PI)):
-            yield from from_axiom(goal, search.sliding(z), "monotone", a <= b, z, -apply("cos", z))
+            yield from from_axiom(goal, search.sliding(z), "monotone", a <= b, z, -cos(z))
 
 
 def _logs(goal: Goal, search: Search) -> Iterator[Lemma]:

@@ -12,11 +12,12 @@ import numpy as np
 from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.kernel.forms import Atom, Exponent, Form
 from proofs_checks.kernel.rules import Goal
+from proofs_checks.language.functions import PRIMITIVES
 from proofs_checks.language.terms import FALSE, Sort, Term
 from proofs_checks.search.forms.samples import SHAPE, Array, Mask, Samples, generator, samples_of
 from proofs_checks.search.forms.shapes import comparisons, is_closed, surplus
 
-OPAQUE = ("log", "gamma", "sin", "cos", "floor", "ceil", "min", "max", "inner", "**")
+OPAQUE = ("inner", "**", *(op for op in PRIMITIVES if op != "abs"))
 # Each point is nudged by each of these amounts, one to a column.
 AMOUNTS = np.array([[0.003, -0.02, 0.1, -0.15, 0.6, -0.8, 3]])
 MOST_HELPERS = 6

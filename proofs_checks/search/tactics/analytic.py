@@ -10,7 +10,8 @@ from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Atom, Exponent, Form, as_form, as_rational, cleared, total
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.kernel.signs import EULER
-from proofs_checks.language.terms import ONE, Term, apply, negate, number
+from proofs_checks.language.functions import PRIMITIVES, exp
+from proofs_checks.language.terms import Term, apply, negate, number
 from proofs_checks.search.engine.inequality import Inequality
 from proofs_checks.search.engine.paths import Path
 from proofs_checks.search.engine.state import Move, Moves, Search
@@ -155,19 +156,16 @@ def _usual_bounds(atom: Atom, e: Exponent) -> Iterator[Term]:
     q, argument = term_of(as_form(e)), atom.args[0] if atom.args else ONE_FORM
     u = term_of(argument)
     if atom is EULER:
-        yield from (ONE, 1 + q, 1 + q + q**2 / 2, 1 + q + q**2, 1 + q + q**2 / 2 + q**3 / 6)
+        yield from exp.estimates(q)
     elif isinstance(e, Form):
         x = atom_term(atom)
         for shift in (0, 1, -1):
             yield from (x**shift, (1 + (q + shift) * (x - 1)) / x**shift)
         yield from (piece**q for piece in _pieces(atom**1))
-    elif atom.op == "log" and e == 1:
-        yield from (u - 1, 1 - 1 / u, 2 * (u - 1) / (u + 1), u - 1 - (u - 1) ** 2 / 2)
-        yield from (apply("log", piece) for piece in _pieces(argument))
-    elif atom.op == "sin" and e == 1:
-        yield from (u, u - u**3 / 6)
-    elif atom.op == "cos" and e == 1:
-        yield from (1 - u**2 / 2, 1 - u**2 / 2 + u**4 / 24)
+    elif atom.op in PRIMITIVES and e == 1:
+        yield from PRIMITIVES[atom.op].estimates(u)
+        if atom.op == "log":
+            yield from (apply("log", piece) for piece in _pieces(argument))
 
 
 def _pieces(form: Form) -> Iterator[Term]:
