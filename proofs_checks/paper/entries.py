@@ -135,12 +135,39 @@ class Statement(Stated):
 
 
 @dataclass(frozen=True)
+class Model:
+    """Values for all the symbols of a proof, on which its formulas are evaluated by quadrature.
+
+    Attributes:
+        law: The law of the independent draws `seed(1)` and `seed(2)`. Its tail index is the value of `alpha`.
+        values: A definition of each symbol, without recursion.
+        draws: How many draws the values read. With one, a mean is right to 0.3%, and with two to 3%.
+        is_instance: Whether the theorem's assumptions and conclusion must hold, and not only its cited facts.
+        checks: Further formulas that must hold, by name.
+    """
+
+    law: Literal["pareto", "stable", "signs"]
+    values: Mapping[str, Text]
+    _: KW_ONLY
+    draws: Literal[1, 2] = 1
+    is_instance: bool = False
+    checks: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return (
+            "random signs" if self.law == "signs" else f"{self.law} noise at alpha = {self.values['alpha']}"
+        )
+
+
+@dataclass(frozen=True)
 class Theorem(Entry):
     """A line of a `Proof` whose `store` is in the ledger. `instance` and `seeds` are as for `Line.check`.
 
     Attributes:
         origin: For a headline, whether it is the paper's result (printed), the paper's with a change that
             an erratum requires (repaired), or one that the paper does not have, if only a sharper one (new).
+        models: Where each cited fact is tested. Without a test that it passes, the verdict is not `proved`.
     """
 
     line: Line
@@ -148,6 +175,7 @@ class Theorem(Entry):
     origin: Literal["printed", "repaired", "new"] | None = None
     instance: Mapping[str, str] | None = None
     seeds: Mapping[str, str] | None = None
+    models: Sequence[Model] = ()
     expect: Literal["proved", "unknown"] = "proved"
 
 

@@ -97,9 +97,23 @@ def _checked(
     entry: Statement | Theorem, ledger: Ledger, search: Search, seeds: Mapping[str, str] | None = None
 ) -> Result:
     result = entry.line.check(entry.instance, seeds=seeds, search=search, timeout=SECONDS_PER_STEP)
+    if result.verdict == Verdict.PROVED and (doubt := _numerical_doubt(entry)):
+        result = replace(
+            result, verdict=Verdict.UNKNOWN, trusts=None, reason=f"every step holds, but {doubt}"
+        )
     return replace(
         result, id=entry.id, source=entry.source, expect=Verdict(entry.expect), uses=ledger.uses(entry.line)
     )
+
+
+def _numerical_doubt(entry: Statement | Theorem) -> str | None:
+    """The kernel takes a cited fact on trust, so it is tested here by an independent route."""
+    models = entry.models if isinstance(entry, Theorem) else ()
+    if not models and all(line.kind != "cited" for line in entry.line.ancestry()):
+        return None
+    from proofs_checks.paper.numerics.trials import doubt
+
+    return doubt(entry.line, models)
 
 
 def _hunted(pending: Result, claim: Claim, unproved: Result) -> Result:

@@ -5,6 +5,8 @@ from proofs_checks.paper.review import results_of
 
 LEDGER = paper_ledger()
 ENTRIES, find = LEDGER.entries, LEDGER.find
+# Seconds for a search that is meant to succeed, so that a slow machine changes no verdict.
+NO_HURRY = 3600
 
 
 def result_of(entry):

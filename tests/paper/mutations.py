@@ -1,35 +1,50 @@
-"""Changing one step of a proof in the ledger, and searching for the changed step anew."""
+"""Changing one step of a proof in the ledger, and replaying its stored certificate.
+
+No search runs, so no verdict here depends on the clock. Each rejection has a control: a copy of the step,
+made in the same way but with nothing changed, is accepted.
+"""
 
 from dataclasses import replace
-from unittest.mock import patch
 
+from proofs_checks.checking.derivation import _establish
 from proofs_checks.language.printer import to_text
 from proofs_checks.language.terms import subterms
 from tests.paper.ledger import find
 
-SECONDS = 0.6
-# A failed step is followed by a hunt for a counterexample, which these tests do not read.
-without_hunt = patch("proofs_checks.checking.diagnosis.HUNT_SECONDS", 0)
+
+def with_subterm(formula, old, new):
+    """The formula with `new(term)` for each term that prints as `old`."""
+    found = {term for term in subterms(formula) if term.size <= 2 * len(old) and to_text(term) == old}
+    assert found
+
+    def changed(term):
+        return new(term) if term in found else term.with_args(*map(changed, term.args))
+
+    return changed(formula)
 
 
-def _with_subterm(term, old, new):
-    if to_text(term) == old:
-        return new(term)
-    return term.with_args(*(_with_subterm(arg, old, new) for arg in term.args))
+def _rejection(line, **changes):
+    """Why a copy of the step fails with the step's certificate, or None if it does not."""
+    book, copy = line.book, replace(line, name=f"{line.name}, copied", **changes)
+    book.certificates[copy.name] = book.certificates[line.name]
+    try:
+        return _establish(copy, "never", 0)
+    finally:
+        del book.certificates[copy.name]
+        book.facts.pop(copy.name, None)
 
 
-@without_hunt
-def _assert_rejected(entry, line, **changes):
-    result = replace(line, name=f"{line.name}, changed", **changes).check(entry.instance, timeout=SECONDS)
-    assert result.verdict == "unknown"
-    assert result.reason.startswith(f"the step {result.id!r} fails")
+def _assert_rejected(line, **changes):
+    assert all(_establish(earlier, "never", 0) is None for earlier in line.ancestry())
+    assert _rejection(line) is None
+    assert _rejection(line, **changes).reason.startswith("its certificate was rejected")
 
 
-def assert_tight(entry_id, old, new):
-    """The conclusion is rejected with `new(term)` for each term that prints as `old`."""
+def assert_tight(entry_id, old, new, step=None):
+    """The conclusion, or the step, is rejected with `new(term)` for each term that prints as `old`."""
     entry = find(entry_id)
-    assert old in map(to_text, subterms(entry.line.statement))
-    _assert_rejected(entry, entry.line, statement=_with_subterm(entry.line.statement, old, new))
+    line = entry.line if step is None else entry.line.book.lines[step]
+    _assert_rejected(line, statement=with_subterm(line.statement, old, new))
 
 
 def assert_needs(entry_id, step, assumption):
@@ -39,4 +54,4 @@ def assert_needs(entry_id, step, assumption):
     sources = tuple(source for source in line.sources if source.line is not dropped)
     ambient = tuple(earlier for earlier in line.ambient if earlier is not dropped)
     assert len(sources) + len(ambient) < len(line.sources) + len(line.ambient)
-    _assert_rejected(entry, line, sources=sources, ambient=ambient)
+    _assert_rejected(line, sources=sources, ambient=ambient)

@@ -82,15 +82,20 @@ def test_the_whole_ledger_replays_without_z3_or_assertions_and_its_summary_fits_
     assert len(lines) <= 22 and max(map(len, lines)) <= 80
 
 
-def test_changing_a_constant_of_a_construction_fails_verify(tmp_path):
+def test_changing_a_constant_of_the_theory_fails_verify(tmp_path):
     changes = {
-        "cone.power-means": ("cone", "gamma_norm / (2 * Gamma)", "gamma_norm / (4 * Gamma)"),
-        "lower.slope-drop": ("slope", "Instance(2 * eps,", "Instance(3 * eps,"),
-        "two-point.smooth-join": ("two_point", "C = (nu - 1) / (4 * nu)", "C = (nu - 1) / (5 * nu)"),
+        "cone.power-means": ("constructions/cone", "gamma_norm / (2 * Gamma)", "gamma_norm / (4 * Gamma)"),
+        "lower.slope-drop": ("constructions/slope", "Instance(2 * eps,", "Instance(3 * eps,"),
+        "two-point.smooth-join": (
+            "constructions/two_point",
+            "C = (nu - 1) / (4 * nu)",
+            "C = (nu - 1) / (5 * nu)",
+        ),
+        "cone.stable-tail-repaired": ("noise", "K = gamma(alpha + 1)", "K = 100 * gamma(alpha + 1)"),
     }
     shutil.copytree(Path(hsgd_theory.__file__).parent, tmp_path / "hsgd_theory")
     for module, old, new in changes.values():
-        path = tmp_path / "hsgd_theory" / "constructions" / f"{module}.py"
+        path = tmp_path / "hsgd_theory" / f"{module}.py"
         path.write_text(path.read_text().replace(old, new))
     done = python(
         tmp_path, "-c", "from hsgd_cli.main import main; main()", "verify", "--json", "convex.clip", *changes

@@ -107,6 +107,7 @@ def test_both_sides_agree_with_independent_values(entry_id, left, right):
 )
 def test_a_witness_that_breaks_a_hypothesis_or_meets_the_claim_refutes_nothing(entry_id, change):
     entry = ENTRIES[entry_id]
+    assert result_of(replace(entry, witness={**entry.witness})).verdict == "refuted"
     assert result_of(replace(entry, witness={**entry.witness, **change})).verdict == "unknown"
 
 

@@ -1,18 +1,12 @@
 """The proofs of the lower bounds fail when they should, and the facts that they cite hold numerically."""
 
-from dataclasses import replace
-from fractions import Fraction
-
-import mpmath
-import numpy as np
 import pytest
-from scipy.stats import levy_stable
 
 from hsgd_theory.bounds.cone_lower import CONE_LOWER
-from proofs_checks.kernel.evaluate import approximate, decide
+from proofs_checks.kernel.evaluate import decide
 from proofs_checks.language.parser import parse
 from proofs_checks.language.printer import to_text
-from proofs_checks.language.terms import all_of, number, subterms, variable
+from proofs_checks.language.terms import all_of, subterms
 from proofs_checks.paper.entries import text
 from proofs_checks.search.instances import Instance, InstanceError
 from tests.paper.ledger import find
@@ -20,7 +14,6 @@ from tests.paper.mutations import assert_needs, assert_tight
 
 CONE, SLOPE, NONCONVEX = "theorem.cone-lower", "lemma.slope-instance", "theorem.nonconvex-lower"
 CITED = {line.name: line.statement for line in find(CONE).line.ancestry() if line.kind == "cited"}
-INDICES = [("6/5", "11/10"), ("3/2", "5/4"), ("19/10", "3/2")]
 
 
 @pytest.mark.parametrize(
@@ -45,10 +38,8 @@ def test_a_tighter_conclusion_is_rejected(entry_id, old, new):
         ("the stable quantile", "4*alpha*delta", lambda divisor: divisor / 2),
     ],
 )
-def test_a_larger_theta_is_rejected_where_it_enters(step, old, new, monkeypatch):
-    inner = replace(find(CONE), line=find(CONE).line.book.lines[step])
-    monkeypatch.setattr("tests.paper.mutations.find", lambda _: inner)
-    assert_tight(CONE, old, new)
+def test_a_larger_theta_is_rejected_where_it_enters(step, old, new):
+    assert_tight(CONE, old, new, step)
 
 
 @pytest.mark.parametrize(
@@ -94,6 +85,7 @@ def test_the_conclusion_holds_on_the_enumerated_instance(entry_id):
     ],
 )
 def test_a_wrong_instance_fails_the_assumptions(entry_id, changes):
+    instance_of(entry_id).check(assumptions_of(entry_id))
     with pytest.raises(InstanceError):
         instance_of(entry_id, **changes).check(assumptions_of(entry_id))
 
@@ -110,22 +102,6 @@ def test_the_theorem_covers_every_horizon_below_the_bound(decay, sigma, last):
         return decide(horizon, {x: parse({**values, "T": str(steps)}[x.name]) for x in horizon.free})
 
     assert covered(10**100) if last is None else covered(last) and not covered(last + 1)
-
-
-def value(term, **point):
-    return float(approximate(term, {variable(name): number(Fraction(x)) for name, x in point.items()}))
-
-
-def sides(name):
-    """The two sides of a cited relation."""
-    formula = CITED[name]
-    while formula.op in ("forall", "implies", "surely"):
-        formula = formula.args[-1]
-    return formula.args
-
-
-def stable_tail(alpha, z):
-    return levy_stable.sf(float(z), float(Fraction(alpha)), 0)
 
 
 def test_only_these_facts_are_cited():
@@ -158,54 +134,3 @@ def test_the_sign_lemma_needs_symmetry():
     leaning = Instance({"T": "3", "weight(t)": "1", "xi(t)": "seed(t)"}, {"-1": "9/10", "1": "1/10"})
     with pytest.raises(InstanceError):
         leaning.check([CITED["the sign lemma"]])
-
-
-@pytest.mark.parametrize(("alpha", "p"), [*INDICES, ("3", "2")])
-def test_the_pareto_moment_is_the_integral_of_its_tail(alpha, p):
-    a, q = float(Fraction(alpha)), float(Fraction(p))
-    integral = 1 + mpmath.quad(lambda u: q * mpmath.exp(q * u) * mpmath.exp(u) ** -a, [0, 10, 100, 1000])
-    assert value(sides("the moment of the Pareto law")[1], alpha=alpha, p=p) == pytest.approx(float(integral))
-
-
-@pytest.mark.parametrize("p", ["101/100", "5/4", "3/2", "199/100"])
-def test_the_reflection_formula(p):
-    left, right = sides("Euler's reflection formula")
-    assert value(left, p=p) == pytest.approx(value(right), rel=1e-12)
-
-
-@pytest.mark.parametrize(("alpha", "p"), INDICES)
-def test_the_stable_moment_follows_from_the_characteristic_function(alpha, p):
-    a, q = float(Fraction(alpha)), float(Fraction(p))
-
-    def integral(one_minus_transform):
-        return mpmath.quad(
-            lambda u: one_minus_transform(mpmath.exp(u)) * mpmath.exp(-q * u), [-400, -100, -20, 0, 4, 60]
-        )
-
-    # The integral is proportional to E|X|^p for every symmetric law; the normal law fixes the factor.
-    normal = mpmath.quad(lambda x: 2 * x**q * mpmath.npdf(x), [0, 5, 40])
-    ratio = integral(lambda s: -mpmath.expm1(-(s**a))) / integral(lambda s: -mpmath.expm1(-(s**2) / 2))
-    cited = value(sides("absolute moments of a stable law")[1], alpha=alpha, p=p)
-    assert cited == pytest.approx(float(normal * ratio))
-
-
-@pytest.mark.parametrize("alpha", ["101/100", "6/5", "3/2", "19/10", "199/100"])
-def test_the_stable_tail_is_above_the_chance_of_a_large_jump(alpha):
-    lower = sides("large jumps of a stable law")[1]
-    for z in ("1/100", "1", "3", "10", "50"):
-        assert value(lower, alpha=alpha, z=z) <= stable_tail(alpha, Fraction(z))
-    # Far out the bound is half the tail, which pins the constant of the Lévy density.
-    assert value(lower, alpha=alpha, z=50) / stable_tail(alpha, 50) == pytest.approx(1 / 2, rel=0.02)
-
-
-@pytest.mark.parametrize("alpha", ["6/5", "3/2", "19/10"])
-def test_a_weighted_sum_of_stable_draws_is_stable(alpha):
-    event = sides("a weighted sum of stable draws is stable")[0]
-    level = next(term for term in subterms(event) if term.op == ">=").args[1]
-    weights, count = np.array([1 / 2, 1, 3 / 2]), 200_000
-    sums = levy_stable.rvs(float(Fraction(alpha)), 0, size=(count, 3), random_state=0) @ weights
-    written = to_text(level).replace("weight(t)", "(t/2)").replace("T", "3")
-    for y in (-1, 1, 4):
-        expected = stable_tail(alpha, y)
-        observed = np.mean(sums >= value(parse(written), alpha=alpha, y=y))
-        assert abs(observed - expected) <= 4 * np.sqrt(expected * (1 - expected) / count)

@@ -11,7 +11,7 @@ from proofs_checks.language.scope import Scope
 from proofs_checks.language.terms import number
 from proofs_checks.paper.theorems import envelopes
 from proofs_checks.search.instances import Instance
-from tests.paper.ledger import find
+from tests.paper.ledger import NO_HURRY, find
 from tests.paper.mutations import assert_needs, assert_tight
 
 
@@ -38,7 +38,9 @@ def test_a_tighter_conclusion_is_rejected(entry_id, old, new):
 @pytest.mark.parametrize("entry_id", ["theorem.nonconvex", "theorem.minibatch", "lemma.prox-distance"])
 def test_the_search_finds_an_unchanged_conclusion_anew(entry_id):
     entry = find(entry_id)
-    assert replace(entry.line, name="the same again").check(entry.instance).verdict == "proved"
+    assert (
+        replace(entry.line, name="the same again").check(entry.instance, timeout=NO_HURRY).verdict == "proved"
+    )
 
 
 @pytest.mark.parametrize(

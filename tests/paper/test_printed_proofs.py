@@ -15,17 +15,19 @@ from proofs_checks.paper.entries import text
 from proofs_checks.paper.theorems import envelopes, nonconvex
 from proofs_checks.paper.theorems.sgd import projection
 from proofs_checks.search.instances import Instance, InstanceError
-from tests.paper.mutations import without_hunt
+from tests.paper.ledger import NO_HURRY
 
 
-@without_hunt
 def assert_stops_at(last, faulty, instance):
-    """The earlier lines are proved, and the faulty one is false on an instance of the assumptions."""
+    """The earlier lines are proved, and the faulty one is false on an instance of the assumptions.
+
+    The controls are the tests in which the repaired proofs go through.
+    """
     lines = [line for line in last.ancestry() if line.book is last.book]
     for line in reversed(lines[: lines.index(faulty)]):
         if line.kind == "step" and line.name not in line.book.facts:
-            assert line.check(instance).verdict == "proved", line.name
-    result = last.check(instance, timeout=0.3)
+            assert line.check(instance, timeout=NO_HURRY).verdict == "proved", line.name
+    result = last.check(instance, search="never")
     assert result.verdict == "unknown"
     assert result.reason.startswith(f"the step {faulty.name!r} fails")
     Instance(instance).check(line.statement for line in lines if line.kind == "assumption")
@@ -128,7 +130,7 @@ def test_theorem_5_4_stops_next_at_the_distance_to_the_proximal_point():
 
 def test_theorem_5_4_gets_past_both_lines_once_they_are_repaired():
     lines = theorem_5_4("rho/p", "p/(p - 1)")
-    assert lines.last.check(lines.instance).verdict == "proved"
+    assert lines.last.check(lines.instance, timeout=NO_HURRY).verdict == "proved"
 
 
 PRINTED_POTENTIAL = "F(y) - Fstar + eta*rho*(moreau(y) - Fstar)"
@@ -228,4 +230,6 @@ def test_the_minibatch_proof_stops_at_each_fault_in_turn(potential, curvature, f
 
 
 def test_the_minibatch_proof_gets_past_its_faults_once_they_are_repaired():
-    assert minibatch_step(SWAPPED_POTENTIAL, "ell", 2).last.check(GENTLE).verdict == "proved"
+    assert (
+        minibatch_step(SWAPPED_POTENTIAL, "ell", 2).last.check(GENTLE, timeout=NO_HURRY).verdict == "proved"
+    )

@@ -5,7 +5,7 @@ They speak of a draw xi(t) that has this law whatever came before it.
 
 from hsgd_theory import noise
 from proofs_checks.checking.proofs import Proof
-from proofs_checks.paper.entries import Theorem, store, text
+from proofs_checks.paper.entries import Model, Text, Theorem, store, text
 
 LAW = "forall s: surely(E[cos(s*xi(t)) | t - 1] == exp(-abs(s)**alpha) and E[sin(s*xi(t)) | t - 1] == 0)"
 
@@ -46,12 +46,17 @@ tail = _levels.step(
     "the tail", "P[xi(t) >= z | t - 1] >= lower(z)", by=[_large_jump, _poisson.at(u="jumps(z)")]
 )
 
+# The tail bound has a factor 2 to spare, so a wrong K may leave it true. Far out, the tail itself pins K.
+FAR_TAIL = {"K is the constant of the Lévy density": "P[seed(1) >= 1000] == K/(alpha*1000**alpha)"}
+_DRAWS: list[dict[str, Text]] = [{"alpha": alpha, "xi(t)": "seed(t)"} for alpha in ("6/5", "3/2", "19/10")]
+
 ENTRIES = (
     Theorem(
         "cone.stable-moment-repaired",
         "proof of Theorem 3.3, repaired",
         "For p < alpha, the stable law's p-th moment is Gamma(1 - p/alpha)/(Gamma(1 - p) cos(pi p/2)).",
         moment,
+        models=[Model("stable", values) for values in _DRAWS],
     ),
     Theorem(
         "cone.stable-tail-repaired",
@@ -59,5 +64,6 @@ ENTRIES = (
         "The stable law's tail P(X >= z) is at least 1/(2(2 + alpha z^alpha/K)), with "
         "K = Gamma(alpha + 1) sin(pi alpha/2)/pi.",
         tail,
+        models=[Model("stable", values | {"K": noise.K}, checks=FAR_TAIL) for values in _DRAWS],
     ),
 )

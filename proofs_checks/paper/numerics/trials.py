@@ -1,0 +1,38 @@
+"""Tries a proof's cited facts, and the theorem itself, on its models."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from proofs_checks.checking.proofs import Line
+from proofs_checks.paper.entries import Model
+from proofs_checks.paper.numerics.quadrature import Quadrature
+
+
+@np.errstate(all="ignore")
+def doubt(theorem: Line, models: Sequence[Model]) -> str | None:
+    """The first thing that fails, if any does. A cited fact that applies in no model fails too."""
+    lines = theorem.ancestry()
+    cited = [line for line in lines if line.kind == "cited"]
+    untested = dict.fromkeys(cited)
+    for model in models:
+        numbers = Quadrature(model)
+        is_met = cache(numbers.holds)
+        for fact in cited:
+            if all(is_met(line.statement) for line in fact.ancestry() if line.kind == "assumption"):
+                for failure in numbers.cases(fact.statement):
+                    untested.pop(fact, None)
+                    if failure:
+                        return f"the cited fact {fact.name!r} fails numerically with {model.name}{failure}"
+        required = {name: numbers.parse(formula) for name, formula in model.checks.items()}
+        if model.is_instance:
+            own = (line for line in lines if line.kind == "assumption" and line.book is theorem.book)
+            required |= {line.name: line.statement for line in (*own, theorem)}
+        for name, formula in required.items():
+            if not is_met(formula):
+                failure = next(filter(None, numbers.cases(formula)))
+                return f"{name!r} fails numerically with {model.name}{failure}"
+    for fact in untested:
+        return f"the cited fact {fact.name!r} is not tested, as no model meets its conditions"
+    return None
