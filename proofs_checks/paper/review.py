@@ -21,7 +21,8 @@ from proofs_checks.paper.ledger import Ledger
 
 Search = Literal["never", "missing", "all"]
 SECONDS_PER_STEP = 30
-HUNT_SECONDS = 1
+# About a second. A count of rounds, unlike a time, gives the same verdict on every machine.
+HUNT_ROUNDS = 50
 
 
 @dataclass(frozen=True, repr=False)
@@ -118,9 +119,9 @@ def _numerical_doubt(entry: Statement | Theorem) -> str | None:
 
 def _hunted(pending: Result, claim: Claim, unproved: Result) -> Result:
     """A claim without a proof is refuted, or else says how many points it survived."""
-    from proofs_checks.search.counterexample import hunt
+    from proofs_checks.search.counterexample import Hunt
 
-    outcome = hunt(claim, HUNT_SECONDS)
+    outcome = Hunt(claim).run(rounds=HUNT_ROUNDS)
     if outcome.finding is not None:
         return at_witness(pending, written(outcome.finding.point))
     reason = f"{unproved.reason}; {outcome.survived:,} points survived"

@@ -72,8 +72,8 @@ def verify(
     found = {}
     for ids, ending in zip(batches, endings[len(suite) :], strict=True):
         for index, entry_id in enumerate(ids):
-            entry, failure = ledger.find(entry_id), f"the check {ending.failure}"
-            result, *family = ending.value[index] if ending.value else [unsettled(entry, failure)]
+            entry, reason = ledger.find(entry_id), f"the check {ending.failure}"
+            result, *family = ending.value[index] if ending.value else [unsettled(entry, reason)]
             found[entry_id] = Review(entry, ledger.section_of[entry_id], result, tuple(family))
     reviews = tuple(found[entry.id] for entry in entries)
     if not suite:

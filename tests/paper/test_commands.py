@@ -85,7 +85,7 @@ def test_the_whole_ledger_replays_without_z3_or_assertions_and_its_summary_fits_
 def test_changing_a_constant_of_the_theory_fails_verify(tmp_path):
     changes = {
         "cone.power-means": ("constructions/cone", "gamma_norm / (2 * Gamma)", "gamma_norm / (4 * Gamma)"),
-        "lower.slope-drop": ("constructions/slope", "Instance(2 * eps,", "Instance(3 * eps,"),
+        "lower.slope-drop": ("constructions/slope", "(2 * eps, 2 * eps *", "(3 * eps, 2 * eps *"),
         "two-point.smooth-join": (
             "constructions/two_point",
             "C = (nu - 1) / (4 * nu)",
@@ -96,6 +96,7 @@ def test_changing_a_constant_of_the_theory_fails_verify(tmp_path):
     shutil.copytree(Path(hsgd_theory.__file__).parent, tmp_path / "hsgd_theory")
     for module, old, new in changes.values():
         path = tmp_path / "hsgd_theory" / f"{module}.py"
+        assert old in path.read_text()
         path.write_text(path.read_text().replace(old, new))
     done = python(
         tmp_path, "-c", "from hsgd_cli.main import main; main()", "verify", "--json", "convex.clip", *changes

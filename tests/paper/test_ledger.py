@@ -8,7 +8,7 @@ import pytest
 from proofs_checks.language.parser import parse
 from proofs_checks.paper.entries import CERTIFICATES, Statement, Theorem
 from proofs_checks.paper.ledger import Ledger
-from tests.paper.ledger import ENTRIES, LEDGER, NO_HURRY, result_of
+from tests.paper.ledger import ENTRIES, LEDGER, result_of
 
 REQUIRED = tomllib.loads((Path(__file__).parents[1] / "reference" / "ledger.toml").read_text())
 MAY_CITE = {"theorem.cone-lower", "cone.stable-moment-repaired", "cone.stable-tail-repaired"}
@@ -66,8 +66,7 @@ def test_the_expected_verdict_does_not_steer_the_check():
     assert not erratum.as_expected and not statement.as_expected
 
 
-def test_a_certificate_does_not_carry_over_to_the_printed_claim(monkeypatch):
-    monkeypatch.setattr("proofs_checks.paper.review.HUNT_SECONDS", NO_HURRY)
+def test_a_certificate_does_not_carry_over_to_the_printed_claim():
     printed, repaired = ENTRIES["cone.last-constant"], ENTRIES["cone.last-constant-repaired"]
     assert result_of(replace(repaired, statement=printed.statement)).verdict == "refuted"
 

@@ -33,7 +33,8 @@ def _stable_tail(levels: Array, alpha: float) -> Array:
 
     The integral is taken at a few hundred levels, and its logarithm is interpolated between them.
     """
-    known = np.sinh(np.linspace(*np.arcsinh(np.log(levels[[0, -1]])), 400))[:, None]
+    low, high = np.arcsinh(np.log(levels[[0, -1]]))
+    known = np.sinh(np.linspace(low, high, 400))[:, None]
     # The angle is pi/2 times a logistic function of u. For each level, u covers the integrand's mass.
     offsets, spacing = np.linspace(-15, 20, 280, retstep=True)
     u = offsets + alpha * np.maximum(known, 0)
@@ -43,4 +44,5 @@ def _stable_tail(levels: Array, alpha: float) -> Array:
     log_v += np.log(np.cos((alpha - 1) * angle))
     integrand = np.exp(-np.exp(np.clip(power * known + log_v, -40, 6))) * angle * rest
     tails = integrand.sum(axis=1) * spacing * 2 / np.pi**2
-    return np.exp(np.interp(np.log(levels), known[:, 0], np.log(tails)))
+    logarithms: Array = np.interp(np.log(levels), known[:, 0], np.log(tails))
+    return np.exp(logarithms)

@@ -152,5 +152,5 @@ class Quadrature:
                 if side.op == "mean" and side.args[0].op != "if"
             )
             slack = self._tolerance * reduce(np.maximum, sizes, np.maximum(abs(left), abs(right)))
-        excess = {"<=": np.subtract, ">=": lambda a, b: b - a, "==": lambda a, b: abs(a - b)}
-        return excess[relation.op](left, right) <= slack
+        excess = {"<=": left - right, ">=": right - left, "==": abs(left - right)}
+        return excess[relation.op] <= slack

@@ -68,7 +68,7 @@ def judgement(entry: Counterexample) -> str:
 
 def origins(theorems: Sequence[Theorem]) -> str:
     """Such as "2 printed, 1 new"."""
-    numbers = Counter(theorem.origin or "" for theorem in theorems)
+    numbers = Counter(str(theorem.origin) for theorem in theorems)
     return ", ".join(f"{numbers[origin]} {origin}" for origin in ORIGINS if numbers[origin])
 
 
