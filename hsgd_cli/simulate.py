@@ -20,6 +20,9 @@ _OPTIONS = ("runs", "seed", "method", "output", "plot", "cluster")
 
 @contextmanager
 def execution(description: str, cluster: str | None) -> Iterator["Execution"]:
+    from simulations.numerics import xla
+
+    xla.claim_process()
     from simulations import Execution, dask_executor
 
     if cluster is not None:

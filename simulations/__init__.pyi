@@ -8,6 +8,7 @@ from .methods.optimisers import MirrorDescent as MirrorDescent
 from .methods.optimisers import Nesterov as Nesterov
 from .methods.optimisers import NormalisedSGD as NormalisedSGD
 from .methods.schedules import Polynomial as Polynomial
+from .problems.minimum import minimise as minimise
 from .problems.noise import Pareto as Pareto
 from .problems.noise import Stable as Stable
 from .problems.noise import ThreePoint as ThreePoint

@@ -1,5 +1,6 @@
 """Matplotlib figures from the data that results keep. Nothing here simulates, or touches pyplot's state."""
 
+import io
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -19,11 +20,20 @@ _VERDICTS = {"confirmed": ("#0072B2", "o"), "consistent": ("#666666", "s"), "vio
 _COLUMNS = 3
 
 
+class _Figure(Figure):
+    """A notebook shows a plain `Figure` only once pyplot has been used."""
+
+    def _repr_png_(self) -> bytes:
+        image = io.BytesIO()
+        self.savefig(image, format="png")
+        return image.getvalue()
+
+
 def figure(panels: Sequence[Panel], title: str = "", diverged: int = 0) -> Figure:
     """The panels of a `Simulation` or an `Experiment`, side by side."""
     rows = math.ceil(len(panels) / _COLUMNS)
     columns = math.ceil(len(panels) / rows)
-    drawn = Figure(figsize=(4.2 * columns + 1.2, 4 * rows), dpi=130, layout="constrained")
+    drawn = _Figure(figsize=(4.2 * columns + 1.2, 4 * rows), dpi=130, layout="constrained")
     for index, panel in enumerate(panels):
         _draw(drawn.add_subplot(rows, columns, index + 1), panel)
     legends = [axes.get_legend_handles_labels() for axes in drawn.axes]
@@ -87,7 +97,7 @@ def checks_figure(results: Sequence[Simulation]) -> Figure:
         for check in result.checks
         if check.observed and 0 < (check.bound_over_observed or 0) < math.inf
     ]
-    drawn = Figure(figsize=(9, 1.3 + 0.22 * len(rows)), dpi=130, layout="constrained")
+    drawn = _Figure(figsize=(9, 1.3 + 0.22 * len(rows)), dpi=130, layout="constrained")
     axes = drawn.add_subplot()
     for row, (_, check, observed) in enumerate(rows):
         colour, marker = _VERDICTS[check.verdict]

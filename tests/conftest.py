@@ -6,7 +6,9 @@ import pytest
 from hypothesis import settings
 
 from hsgd_cli.main import main
+from simulations.numerics import xla
 
+xla.claim_process()  # As the command does. It makes JAX compile several times as fast.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 

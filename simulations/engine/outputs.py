@@ -6,15 +6,16 @@ T steps give the iterates x_1, ..., x_(T+1). `Last` reads x_(T+1); the others se
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+import jax
 import jax.numpy as jnp
 from jax import Array
 
 from simulations.methods.schedules import UNIFORM, Schedule
 from simulations.numerics.traced import Traced
 from simulations.numerics.vector_maths import norm
-from simulations.problems.problem import Instance
+from simulations.problems.instance import Instance
 
-Measure: TypeAlias = Callable[[Instance, Array], Array]
+Measure: TypeAlias = Callable[[Instance, Array], Any]
 
 
 def point(problem: Instance, x: Array) -> Array:
@@ -25,16 +26,20 @@ def gap(problem: Instance, x: Array) -> Array:
     return problem.gap(x)
 
 
+def value(problem: Instance, x: Array) -> Array:
+    return problem.value(x)
+
+
 def radius(problem: Instance, x: Array) -> Array:
     return norm(x)
 
 
 def gradient_norm(problem: Instance, x: Array) -> Array:
-    return norm(problem.gradient(x))
+    return problem.gradient_norm(x)
 
 
 class Output(Traced):
-    """`measure` is a function of the problem and a point, such as `gap`."""
+    """`measure` is a function of the problem and a point, such as `gap`. It may return a dict of arrays."""
 
     measure: Measure
 
@@ -47,9 +52,10 @@ class Output(Traced):
     def read(self, state: Any, problem: Instance, x: Array) -> Any:
         return state
 
-    def _at(self, problem: Instance, x: Array) -> Array:
+    def _at(self, problem: Instance, x: Array) -> Any:
         # A function with branches may well have a finite value at NaN.
-        return jnp.where(jnp.isfinite(x).all(axis=0), self.measure(problem, x), jnp.inf)
+        finite = jnp.isfinite(x).all(axis=0)
+        return jax.tree.map(lambda each: jnp.where(finite, each, jnp.inf), self.measure(problem, x))
 
 
 class Last(Output):

@@ -1,7 +1,7 @@
 """How the paths of the noise are chosen, and what each weighs.
 
-A sampler may replace the first uniform behind each step's noise. It sees nothing of the problem or the
-method. The mean of weight * f(path) over the runs is an unbiased estimate of E f.
+A sampler may replace the first uniform behind each gradient's noise. It sees nothing of the problem or
+the method. The mean of weight * f(path) over the runs is an unbiased estimate of E f.
 """
 
 from typing import Any, ClassVar
@@ -20,7 +20,7 @@ class Sampler(Traced):
     def init(self, streams: Streams) -> Any:
         return jnp.ones(streams.run.shape)
 
-    def steer(self, state: Any, u: Array, t: Array) -> tuple[Array, Any]:
+    def steer(self, state: Any, u: Array, t: Array, batch: int) -> tuple[Array, Any]:
         return u, state
 
     def weight(self, state: Any) -> Any:
@@ -30,8 +30,9 @@ class Sampler(Traced):
 class OneJump(Sampler):
     """Importance sampling for events that one large jump of scalar noise brings about.
 
-    Nine runs in ten pick one step t, with probability `chance(t)`, and make its |u| log-uniform on
-    [floor, 1]. The weight is the reciprocal of the mixture's density, so it is at most `MAX_WEIGHT`.
+    Nine runs in ten pick one step t, with probability `chance(t)`, and one gradient of its batch, and make
+    that |u| log-uniform on [floor, 1]. The weight is the reciprocal of the mixture's density, so it is at
+    most `MAX_WEIGHT`.
     """
 
     MAX_WEIGHT: ClassVar[float] = 10.0
@@ -44,9 +45,9 @@ class OneJump(Sampler):
         rare = self.floor ** jnp.abs(signed_uniform(streams.sampler, 2))
         return countdown, rare, jnp.zeros_like(rare)
 
-    def steer(self, state: Any, u: Array, t: Array) -> tuple[Array, Any]:
+    def steer(self, state: Any, u: Array, t: Array, batch: int) -> tuple[Array, Any]:
         countdown, rare, density = state
-        chance = self.chance(t)
+        chance = self.chance(t) / batch
         u = jnp.where((countdown > 0) & (countdown <= chance), jnp.copysign(rare, u), u)
         size = jnp.abs(u[0])
         return u, (countdown - chance, rare, density + jnp.where(size >= self.floor, chance / size, 0.0))
@@ -63,7 +64,7 @@ class EveryPath(Sampler):
     def init(self, streams: Streams) -> Any:
         return streams.run, jnp.ones(streams.run.shape)
 
-    def steer(self, state: Any, u: Array, t: Array) -> tuple[Array, Any]:
+    def steer(self, state: Any, u: Array, t: Array, batch: int) -> tuple[Array, Any]:
         digits, weight = state
         sign = digits % 3 - 1
         u = jnp.where(sign == 0, 1.0, sign * self.q / 2)[None]

@@ -1,11 +1,12 @@
 """Splits a job into tiles of runs and legs of steps, hands them to an executor, and gathers the readings."""
 
 import math
+import warnings
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -14,10 +15,13 @@ import numpy as np
 import psutil
 from numpy.typing import NDArray
 
-from hsgd_theory.errors import InputError
 from hsgd_theory.parameters import COUNT, Domain, Parameter
-from simulations.engine.loop import Job, Reading, Tile, advance, begin, leg
-from simulations.numerics.traced import Floats
+from simulations.engine import memory
+from simulations.engine.legs import Leg, programs
+from simulations.engine.loop import Job
+from simulations.engine.remote import Tile
+from simulations.numerics import xla
+from simulations.numerics.traced import Floats, is_built_in
 
 HORIZON = Parameter("T", "the number of steps", Domain(1, 10**12, "[]", integer=True))
 RUNS = Parameter("runs", "the number of independent runs", COUNT)
@@ -28,6 +32,8 @@ _CPU_TILE = 2**11, 2**14
 _GPU_TILE = 2**20, 2**22
 # Coordinates times steps in a leg, a fraction of a second. Progress and Ctrl-C act between legs.
 _LEG_SIZE = 2**25
+# Below this many coordinates times steps in all, compiling takes longer than running.
+_SHORT_JOB = 2**22
 _MAX_IN_FLIGHT = 256
 # Sorting and the estimators copy the results, and XLA copies the state.
 _COPIES = 6
@@ -55,7 +61,10 @@ LOCAL = Execution()
 
 @dataclass(frozen=True)
 class Record:
-    """Each output at each of the `times`, with axes (time, ..., run). Nothing is NaN."""
+    """Each output at each of the `times`, with axes (time, run). Nothing is NaN.
+
+    Of an output that is a vector, only the last time is kept.
+    """
 
     times: tuple[int, ...]
     history: Mapping[str, Floats]
@@ -75,37 +84,51 @@ def log_spaced(T: int, count: int) -> tuple[int, ...]:
 
 def record(job: Job, times: Sequence[int], runs: int, seed: int, execution: Execution = LOCAL) -> Record:
     """Simulate up to the last of the increasing `times`, and read the outputs at each."""
-    dimension = len(job.problem.start)
-    width = _tile_width(dimension, runs)
-    state, reading = _shapes(job, width)
-    in_flight = min(_MAX_IN_FLIGHT, max(_cores(), 2**22 // (width * dimension)))
-    in_use = _bytes(state) * min(in_flight, -(-runs // width))
-    _require_memory(_COPIES * in_use + _bytes(reading) // width * runs * (2 * len(times) + _COPIES))
-    history = {name: np.empty((len(times), *each.shape[:-1], runs)) for name, each in reading.outputs.items()}
+    at_once = job.problem.numbers_at_once(job.method.batch)
+    step_size = max(at_once, len(job.problem.start) * job.method.batch)
+    width = _tile_width(at_once, runs)
+    work = runs * (times[-1] * step_size + len(times) * job.problem.cost_of_value)
+    quick = work < _SHORT_JOB or (xla.loops_are_kernels() and is_built_in(job))
+    with jax.enable_x64(True):
+        traced = programs(job, width)
+        leg = Leg(traced, jax.device_put([np.asarray(each) for each in jax.tree.leaves(job)]), seed, quick)
+
+    reading, structure = traced.read.result, jax.tree.structure(traced.read.result)
+    in_flight = min(_MAX_IN_FLIGHT, max(_cores(), 2**22 // (width * at_once)), -(-runs // width))
+    shapes = {
+        name: (len(times) if each.ndim == 1 else 1, *each.shape[:-1], runs)
+        for name, each in reading.outputs.items()
+    }
+    in_use = (_bytes(traced.begin.result) + 8 * width * at_once) * in_flight
+    kept = 8 * sum(map(math.prod, shapes.values()))
+    memory.require(_COPIES * (in_use + _bytes(reading) // width * runs) + 2 * kept)
+    history = {name: np.empty(shape) for name, shape in shapes.items()}
     weights, diverged = np.empty(runs), np.empty(runs, np.bool_)
     rows, steps_in_all = {time: row for row, time in enumerate(times)}, times[-1] * runs
-    leg_length = max(1, _LEG_SIZE // (max(width * dimension, 512) * job.method.batch))
-    tiles = (Tile(first, width) for first in range(0, runs, width))
-    task, executor = partial(leg, job, seed), execution.executor or _threads()
+    leg_length = max(1, _LEG_SIZE // max(width * step_size, 512 * step_size // at_once))
+    tiles, executor = map(Tile, range(0, runs, width)), execution.executor or _threads()
 
-    def submit(tile: Tile) -> tuple[Future[tuple[Tile, list[Reading]]], int, list[int]]:
+    def submit(tile: Tile) -> tuple[Future[tuple[Tile, list[Any]]], int, list[int]]:
         end = min(tile.done + leg_length, times[-1])
-        stops = [*(time for time in times if tile.done < time < end), end]
-        return executor.submit(task, tile, stops), tile.done, stops
+        checkpoints = [time for time in times if tile.done < time <= end]
+        return executor.submit(leg, tile, checkpoints, end), tile.done, checkpoints
 
-    pending = deque(map(submit, islice(tiles, in_flight)))
+    with warnings.catch_warnings():
+        # A process pool forks now. Its workers never touch the JAX that they inherit.
+        warnings.filterwarnings("ignore", r".*fork\(\)")
+        pending = deque(map(submit, islice(tiles, in_flight)))
     try:
         while pending:
-            future, done, stops = pending.popleft()
+            future, done, checkpoints = pending.popleft()
             tile, readings = future.result()
             pending.extend(map(submit, [tile] if tile.done < times[-1] else islice(tiles, 1)))
             # The last tile is filled up with runs that nobody asked for.
             count = min(width, runs - tile.first_run)
             columns = slice(tile.first_run, tile.first_run + count)
-            weights[columns], diverged[columns] = readings[-1].weight[:count], readings[-1].diverged[:count]
-            for stop, reading in zip(stops, readings, strict=True):
-                for name in history if stop in rows else ():
-                    history[name][rows[stop], ..., columns] = reading.outputs[name][..., :count]
+            for time, found in zip(checkpoints, map(structure.unflatten, readings), strict=True):
+                weights[columns], diverged[columns] = found.weight[:count], found.diverged[:count]
+                for name, array in history.items():
+                    array[min(rows[time], len(array) - 1), ..., columns] = found.outputs[name][..., :count]
             execution.progress((tile.done - done) * count / steps_in_all)
     finally:
         for future, *_ in pending:
@@ -113,10 +136,10 @@ def record(job: Job, times: Sequence[int], runs: int, seed: int, execution: Exec
     return Record(tuple(times), history, weights, diverged)
 
 
-def _tile_width(dimension: int, runs: int) -> int:
+def _tile_width(numbers: int, runs: int) -> int:
     """A power of two that ignores the number of cores, so that the same code runs on any."""
-    most_runs, most_coordinates = _CPU_TILE if jax.default_backend() == "cpu" else _GPU_TILE
-    return 1 << (min(2 * runs - 1, most_runs, max(1, most_coordinates // dimension)).bit_length() - 1)
+    most_runs, most_numbers = _CPU_TILE if jax.default_backend() == "cpu" else _GPU_TILE
+    return 1 << (min(2 * runs - 1, most_runs, max(1, most_numbers // numbers)).bit_length() - 1)
 
 
 @cache
@@ -130,28 +153,5 @@ def _cores() -> int:
     return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count() or 1
 
 
-def _shapes(job: Job, width: int) -> tuple[Any, Reading]:
-    """Traces the job, which is where a function that JAX cannot compile shows."""
-    try:
-        with jax.enable_x64(True):
-            streams, state = begin.trace(job, 0, 0, width).out_info
-            shapes: tuple[Any, Reading] = advance.trace(job, streams, state, 0, 0).out_info
-    except jax.errors.JAXTypeError as error:
-        raise InputError(
-            "JAX cannot compile the objective, the schedule or the method: write it with jax.numpy "
-            "(jnp.sqrt, jnp.where), not with math, NumPy or an `if` on its argument"
-        ) from error
-    return shapes
-
-
 def _bytes(shapes: Any) -> int:
     return sum(8 * math.prod(leaf.shape) for leaf in jax.tree.leaves(shapes))
-
-
-def _require_memory(size: int) -> None:
-    available = psutil.virtual_memory().available
-    if size > available:
-        raise InputError(
-            f"the simulation needs about {size // 2**30:,} GiB of memory and "
-            f"{available / 2**30:.1f} GiB is free; ask for fewer runs, dimensions or checkpoints"
-        )

@@ -2,13 +2,11 @@
 
 from dataclasses import replace
 
-import optax
-
 from simulations.choices import choose
 from simulations.engine.tiles import LOCAL, Execution
 from simulations.instances import cone, regression, slope, two_point
 from simulations.instances.request import Request
-from simulations.methods.optimisers import Method
+from simulations.methods.from_optax import Optimiser
 from simulations.reports.results import Simulation
 
 _INSTANCES = {"cone": cone, "slope": slope, "two-point": two_point, "l1-regression": regression}
@@ -20,7 +18,7 @@ def simulate(
     *,
     runs: int | None = None,
     seed: int = 0,
-    method: str | Method | optax.GradientTransformation = "sgd",
+    method: str | Optimiser = "sgd",
     output: str = "last",
     quantiles: bool = False,
     execution: Execution = LOCAL,

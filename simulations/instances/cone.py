@@ -55,8 +55,10 @@ class Cone:
     promised: float
     chance: _JumpChance
 
-    def rare(self, delta: float) -> OneJump:
-        return OneJump(self.chance, delta / (1000 * self.chance.T))
+    def rare(self, delta: float, batch: int) -> OneJump:
+        """To move the mean of a batch as far, a jump must be `batch` times as large, and so is rarer."""
+        rarer = batch**-self.chance.exponent
+        return OneJump(self.chance, max(delta * rarer / (1000 * self.chance.T), 1e-300))
 
 
 def _blocks(T: int) -> tuple[Floats, Floats]:
@@ -98,6 +100,7 @@ def build(values: Values, law: str, form: str, output: str) -> Cone:
         compiled(instance.at(cone.objective - cone.minimum), [cone.x], values),
         compiled(instance.at(cone.gradient), [cone.x], values),
         start=np.array([number(instance.start, values)]),
+        minimum=number(instance.at(cone.minimum), values),
         noise=_noise(law, instance.scale, values),
     )
     harmonic = float(special.digamma(T + 1) + np.euler_gamma)
@@ -123,10 +126,10 @@ def _read(request: Request) -> tuple[Settings, str, str, str]:
     return settings, law, form, settings.choice("sampling", "auto", "plain", "importance", "exact")
 
 
-def _sampler(built: Cone, sampling: str, delta: float) -> Sampler:
+def _sampler(built: Cone, sampling: str, delta: float, batch: int) -> Sampler:
     noise = built.problem.noise
     if sampling != "exact":
-        return PLAIN if sampling == "plain" else built.rare(delta)
+        return PLAIN if sampling == "plain" else built.rare(delta, batch)
     if not isinstance(noise, ThreePoint) or built.chance.T > _MAX_ENUMERATED_STEPS:
         raise InputError(f"sampling = exact needs noise = three-point and T <= {_MAX_ENUMERATED_STEPS}")
     return EveryPath(noise.q)
@@ -158,7 +161,7 @@ def simulate(request: Request, quantiles: bool = False) -> Simulation:
     output = request.output
     built = build(values, law, form, "mean" if output == "mean" else "last")
     gap = outputs.named(outputs.gap, method.steps)[output]
-    job = Job(built.problem, method, {"gap": gap}, _sampler(built, sampling, delta))
+    job = Job(built.problem, method, {"gap": gap}, _sampler(built, sampling, delta, method.batch))
     share = 1 / 3 if quantiles else 1
     found = (replace(request, runs=3**T) if sampling == "exact" else request).record(job, [T], share)
 
@@ -168,6 +171,8 @@ def simulate(request: Request, quantiles: bool = False) -> Simulation:
     panels = (_quantiles(request, job, built, values, share),) if quantiles else ()
     check = at_least("failure-probability", _probability(found, built.promised, sampling), delta)
     result = request.result(settings, found, check, notes=tuple(notes), panels=panels)
+    if request.method == "sgd" and method.batch > 1:
+        return result.outside_hypotheses("the instance is built against SGD with one gradient a step")
     if request.method in ("heavy-ball", "nesterov", "minibatch-sgd"):
         return result.outside_hypotheses(
             f"the instance is built against SGD's coefficients, not {request.method}'s"
@@ -194,7 +199,7 @@ def _quantiles(request: Request, job: Job, built: Cone, values: Values, share: f
     curves = []
     for group, (name, method) in enumerate(contenders.items()):
         # One jump hardly moves Clip-SGD, so steering one would only waste runs.
-        sampler = PLAIN if name == "clip-sgd" else built.rare(chances[-1])
+        sampler = PLAIN if name == "clip-sgd" else built.rare(chances[-1], method.batch)
         found = request.record(replace(job, method=method, sampler=sampler), [int(values["T"])], share)
         gaps = estimators.upper_quantiles(found["gap"], found.weights, chances)
         curves.append(Curve(name, tuple(1 / each for each in gaps), tuple(gaps.values()), group=group))

@@ -15,7 +15,7 @@ from simulations.engine.tiles import Record
 from simulations.methods.schedules import Polynomial
 from simulations.numerics.traced import Floats, Traced
 from simulations.numerics.vector_maths import norm, power
-from simulations.problems.problem import Instance
+from simulations.problems.instance import Instance
 from simulations.problems.symbolic import Values
 from simulations.reports import estimators
 from simulations.reports.results import Check, Estimate, at_most

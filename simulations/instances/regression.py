@@ -1,7 +1,7 @@
 """The problem of Section 6: norm(Ax - b)_1 + (mu/2) norm(x)^2 on a box, with Pareto noise."""
 
 import math
-from dataclasses import replace
+from dataclasses import KW_ONLY, replace
 from fractions import Fraction
 
 import jax.numpy as jnp
@@ -21,8 +21,8 @@ from simulations.engine.tiles import SEED, log_spaced
 from simulations.instances.criteria import Criteria
 from simulations.instances.request import Request, Settings
 from simulations.numerics.traced import Floats
+from simulations.problems.instance import Instance
 from simulations.problems.noise import Pareto
-from simulations.problems.problem import Instance
 from simulations.problems.sets import Box
 from simulations.problems.symbolic import Values
 from simulations.reports.estimators import spread
@@ -41,6 +41,7 @@ class Regression(Instance):
     b: Floats
     mu: float
     minimiser: Floats
+    _: KW_ONLY
     minimum: float
 
     def _residual(self, x: Array) -> Array:
@@ -104,7 +105,7 @@ def build(values: Values) -> Regression:
         b,
         mu,
         x,
-        float(np.abs(np.sum(A * x, axis=1) - b).sum() + mu / 2 * x @ x),
+        minimum=float(np.abs(np.sum(A * x, axis=1) - b).sum() + mu / 2 * x @ x),
         start=np.full(d, float(values["start"])).clip(-box, box),
         noise=Pareto(float(values["alpha"])),
         domain=Box(-box, box),

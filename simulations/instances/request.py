@@ -5,20 +5,20 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-import optax
-
 from hsgd_theory.errors import InputError, unknown_name
-from hsgd_theory.parameters import PARAMETERS, POSITIVE, Parameter
+from hsgd_theory.parameters import PARAMETERS, POSITIVE, Domain, Parameter
 from simulations.choices import choose
 from simulations.engine.loop import Job
 from simulations.engine.tiles import HORIZON, LOCAL, RUNS, SEED, Execution, Record, record
 from simulations.methods import optimisers
+from simulations.methods.from_optax import Optimiser, as_method
 from simulations.methods.optimisers import BATCH, MOMENTUM, Method
 from simulations.methods.schedules import Polynomial
 from simulations.numerics.traced import double
 from simulations.reports.results import Check, Simulation
 
 _THRESHOLD = Parameter("threshold", "the first clipping threshold", POSITIVE)
+_GROWTH = Parameter("growth", "the exponent in the thresholds threshold * t**growth", Domain())
 _OPTAX_BY_NAME = ("adam", "adagrad", "rmsprop")
 METHODS = (
     "sgd",
@@ -79,7 +79,7 @@ class Request:
     given: Mapping[str, object]
     runs: int
     seed: int = 0
-    method: str | Method | optax.GradientTransformation = "sgd"
+    method: str | Optimiser = "sgd"
     output: str = "last"
     execution: Execution = LOCAL
 
@@ -89,24 +89,23 @@ class Request:
 
     @property
     def method_name(self) -> str:
-        return (
-            self.method if isinstance(self.method, str) else type(optimisers.as_method(self.method)).__name__
-        )
+        return self.method if isinstance(self.method, str) else type(as_method(self.method)).__name__
 
     def finish(self, settings: Settings) -> Method:
         """Read the method's own parameters, refuse what is left, and build the method."""
         options: dict[str, Any] = {}
         name = choose("method", self.method, METHODS) if isinstance(self.method, str) else None
-        if name == "minibatch-sgd":
-            options["batch"] = settings.number(BATCH, 8)
-        elif name == "clip-sgd":
+        if name == "clip-sgd":
             options["threshold"] = settings.number(_THRESHOLD, 1)
+            options["growth"] = settings.number(_GROWTH, 1 / settings.values.get("p", Fraction(2)))
         elif name in ("heavy-ball", "nesterov"):
             options["momentum"] = settings.number(MOMENTUM, optimisers.HeavyBall.momentum)
+        batch = settings.number(BATCH, 8) if name == "minibatch-sgd" or "batch" in self.given else None
         settings.finish()
-        if name is None:
-            return optimisers.as_method(self.method)
-        return named_method(name, settings.values, **options)
+        method = self.method
+        return as_method(
+            named_method(method, settings.values, **options) if isinstance(method, str) else method, batch
+        )
 
     def record(self, job: Job, times: Iterable[int], share: float = 1) -> Record:
         return record(job, tuple(times), self.runs, self.seed, self.execution.share(share))
@@ -129,14 +128,22 @@ def polynomial_steps(values: Mapping[str, Fraction]) -> Polynomial:
     return Polynomial(float(values["eta"]), float(values["decay"]))
 
 
-def named_method(name: str, values: Mapping[str, Fraction], threshold: float = 1, **options: Any) -> Method:
-    """The method with the steps eta * t**-decay. Clipping thresholds grow as t**(1/p)."""
+def named_method(
+    name: str,
+    values: Mapping[str, Fraction],
+    threshold: float = 1,
+    growth: float | None = None,
+    **options: Any,
+) -> Method:
+    """The method with the steps eta * t**-decay. Clipping thresholds grow as t**(1/p) by default."""
     steps, p = polynomial_steps(values), float(values.get("p", 2))
     if name in _OPTAX_BY_NAME:
+        import optax
+
         # optax counts steps from 0, in 32 bits.
-        return optimisers.as_method(getattr(optax, name)(lambda count: steps(count.astype(float) + 1)), steps)
+        return as_method(getattr(optax, name)(lambda count: steps(count.astype(float) + 1)), steps=steps)
     if name == "clip-sgd":
-        return optimisers.ClipSGD(steps, Polynomial(threshold, -1 / p))
+        return optimisers.ClipSGD(steps, Polynomial(threshold, -1 / p if growth is None else -growth))
     if name == "p-smd":
         return optimisers.MirrorDescent(steps, p)
     others: dict[str, type[Method]] = {

@@ -16,7 +16,7 @@ from simulations.engine.loop import Job
 from simulations.instances import stationary
 from simulations.instances.request import Request, Settings, polynomial_steps
 from simulations.methods.optimisers import SGD
-from simulations.problems.symbolic import OnTheLine, Values, compiled
+from simulations.problems.symbolic import OnTheLine, Values, compiled, number
 from simulations.reports.results import Simulation
 
 RUNS = 1
@@ -46,7 +46,8 @@ def _problem(instance: slope.SlopeParameters, kink: Fraction, values: Values) ->
         compiled(each.xreplace({slope.s: instance.s}), [slope.x], {**values, slope.y.name: kink})
         for each in (slope.objective - slope.minimum, slope.gradient)
     )
-    return OnTheLine(gap, gradient, start=np.zeros(1))
+    minimum = number(slope.minimum.xreplace({slope.s: instance.s}), {**values, slope.y.name: kink})
+    return OnTheLine(gap, gradient, start=np.zeros(1), minimum=minimum)
 
 
 def _kink(request: Request, instance: slope.SlopeParameters, values: Values) -> Fraction:

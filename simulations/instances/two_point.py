@@ -24,7 +24,7 @@ from simulations.instances.request import Request, Settings, polynomial_steps
 from simulations.methods.schedules import Polynomial
 from simulations.numerics.traced import double
 from simulations.numerics.vector_maths import norm, with_norm
-from simulations.problems.problem import Instance
+from simulations.problems.instance import Instance
 from simulations.problems.symbolic import Compiled, Values, compiled, number
 from simulations.reports.estimators import exactly
 from simulations.reports.results import Check, Curve, Panel, Simulation, at_least
@@ -52,7 +52,7 @@ class TwoPoint(Instance):
     def noise_dimension(self) -> int:
         return 1
 
-    def oracle(self, x: Array, t: Array, *uniforms: Array) -> Array:
+    def sample(self, x: Array, t: Array, *uniforms: Array) -> Array:
         return with_norm(x, self.length(norm(x), self.steps(t), jnp.abs(uniforms[0][0])))
 
 
@@ -124,6 +124,6 @@ def simulate(request: Request) -> Simulation:
         Panel("Distance to the minimiser", "step t", "norm of x", curves),
     )
     result = request.result(settings, found, first, radius, notes=notes, panels=panels)
-    if request.method == "sgd":
+    if request.method == "sgd" and method.batch == 1:
         return result
     return result.outside_hypotheses("the two-point oracle is built against plain SGD with the given steps")

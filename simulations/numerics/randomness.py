@@ -4,7 +4,8 @@ Each run has its own streams, so its noise depends on the seed and its index alo
 several times a whole step of the cheaper instances.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
@@ -32,8 +33,49 @@ class Streams(NamedTuple):
     noise: Array
     output: Array
     sampler: Array
+    oracle: Array
 
 
-def streams(seed: int, first_run: int, count: int) -> Streams:
+def streams(seed: ArrayLike, first_run: ArrayLike, count: int) -> Streams:
     index = jnp.arange(count) + first_run
-    return Streams(index, *word(word(jnp.uint64(seed), jnp.arange(1, 4))[:, None], index + 1))
+    return Streams(index, *word(word(jnp.uint64(seed), jnp.arange(1, 5))[:, None], index + 1))
+
+
+class Batch:
+    """The randomness behind one step's `size` gradients, for each run.
+
+    `steer(state, u)` may replace the first uniform of each gradient. `steering` holds its state.
+    """
+
+    def __init__(
+        self, keys: Streams, done: Array, size: int, steer: Callable[[Any, Array], Any], steering: Any
+    ) -> None:
+        self._keys, self._first, self.size, self._steer = keys, done * size, size, steer
+        self.steering = steering
+
+    def mean(self, draw: Callable[..., Array], uniforms: int, dimension: int) -> Array:
+        """The mean of `draw` over the batch. It takes `uniforms` arrays, with axes (dimension, run)."""
+        coordinate = jnp.arange(1, dimension + 1)[:, None]
+
+        def one(sample: ArrayLike, steering: Any) -> tuple[Array, Any]:
+            start = (self._first + sample) * uniforms
+            first, *others = (
+                signed_uniform(self._keys.noise, (start + each) * dimension + coordinate)
+                for each in range(uniforms)
+            )
+            first, steering = self._steer(steering, first)
+            return draw(first, *others), steering
+
+        def add(sample: Array, so_far: tuple[Array, Any]) -> tuple[Array, Any]:
+            drawn, steering = one(sample, so_far[1])
+            return so_far[0] + drawn, steering
+
+        total, self.steering = one(0, self.steering)
+        if self.size == 1:
+            return total
+        total, self.steering = lax.fori_loop(1, self.size, add, (total, self.steering))
+        return total / self.size
+
+    def words(self) -> Array:
+        """64 random bits for each gradient, with axes (sample, run). They are independent of `mean`'s."""
+        return word(self._keys.oracle, self._first + jnp.arange(1, self.size + 1)[:, None])

@@ -37,14 +37,14 @@ class Traced:
             or (callable(value) and not isinstance(value, Traced))
         }
         names = tuple(sorted(vars(self).keys() - fixed.keys()))
-        return [getattr(self, name) for name in names], (names, fixed)
+        return [getattr(self, name) for name in names], (names, tuple(sorted(fixed.items())))
 
     @classmethod
     def _unflatten(cls, structure: Any, leaves: Any) -> Self:
         # JAX passes tracers and placeholders here, which the constructor's checks would refuse.
         names, fixed = structure
         rebuilt = object.__new__(cls)
-        vars(rebuilt).update(zip(names, leaves, strict=True), **fixed)
+        vars(rebuilt).update(zip(names, leaves, strict=True), **dict(fixed))
         return rebuilt
 
     def _read(self, *parameters: Parameter) -> None:
@@ -54,6 +54,16 @@ class Traced:
             vars(self)[parameter.name] = (
                 int(value) if parameter.domain.integer else double(parameter.name, value)
             )
+
+
+def is_built_in(part: Any) -> bool:
+    """Whether all code in it is this package's own, which does not change between two simulations."""
+    if isinstance(part, dict | tuple | list):
+        return all(map(is_built_in, part.values() if isinstance(part, dict) else part))
+    ours = str(getattr(part, "__module__", "")).startswith("simulations.")
+    if isinstance(part, Traced):
+        return ours and is_built_in(vars(part))
+    return ours or isinstance(part, sympy.Basic) or not callable(part)
 
 
 def double(name: str, value: Fraction) -> float:

@@ -74,4 +74,9 @@ class ThreePoint(Noise):
         return jnp.where(jnp.abs(u) <= self.q, jnp.copysign(self.size, u), 0.0)
 
 
-NO_NOISE = ThreePoint(0, 0)
+class NoNoise(Noise):
+    def draw(self, *uniforms: Array) -> Array:
+        return jnp.zeros_like(uniforms[0])
+
+
+NO_NOISE = NoNoise()

@@ -32,6 +32,10 @@ class Box(Set):
         if self.low > self.high:
             raise InputError(f"the box is empty: low = {self.low} must be at most high = {self.high}")
 
+    @property
+    def extent(self) -> float:
+        return self.high - self.low
+
     def project(self, x: Array) -> Array:
         return jnp.clip(x, self.low, self.high)
 
@@ -43,6 +47,10 @@ class Ball(Set):
 
     def __post_init__(self) -> None:
         self._read(Parameter("radius", "the radius of the ball", POSITIVE))
+
+    @property
+    def extent(self) -> float:
+        return self.radius
 
     def project(self, x: Array) -> Array:
         return clip(x, self.radius)

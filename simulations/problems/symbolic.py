@@ -13,7 +13,7 @@ from jax import Array
 from hsgd_theory import evaluate
 from simulations.numerics.traced import Floats, Traced
 from simulations.numerics.vector_maths import power
-from simulations.problems.problem import Instance
+from simulations.problems.instance import Instance
 
 Values: TypeAlias = Mapping[str, Fraction]
 

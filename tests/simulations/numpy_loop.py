@@ -15,8 +15,12 @@ def _nth(state, n):
     return next(word for index, word in enumerate(splitmix(state)) if index == n)
 
 
+def words(seed, run, use):
+    return splitmix(_nth(_nth(seed, ["noise", "output", "sampler", "oracle"].index(use)), run))
+
+
 def uniforms(seed, run, use="noise"):
-    for word in splitmix(_nth(_nth(seed, ["noise", "output"].index(use)), run)):
+    for word in words(seed, run, use):
         yield ((word - 2**64 * (word >= 2**63)) | 1) / 2**63
 
 

@@ -72,6 +72,14 @@ def test_intervals_of_importance_sampling_cover_with_few_runs_too():
     assert sum(not low <= truth <= high for low, high in intervals) <= 2
 
 
+def test_a_jump_may_come_from_any_gradient_of_a_batch():
+    """So far out, failure takes one jump, and B chances of one B times as large have odds B^(1 - alpha)."""
+    settings = PARETO | {"delta": 1e-9, "decay": 0, "T": 20, "runs": 2**15}
+    single, batched = (simulate("cone", **settings, batch=batch).checks[0] for batch in (1, 8))
+    assert batched.observed == pytest.approx(single.observed * 8**-0.75, rel=0.1)
+    assert batched.standard_error < 0.05 * batched.observed
+
+
 def test_the_threshold_is_the_bound_and_a_greedy_one_is_violated(monkeypatch):
     promised = float(
         bound("cone-lower", **{k: v for k, v in THREE_POINT.items() if k not in ("eta", "decay")})

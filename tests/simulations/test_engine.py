@@ -1,7 +1,7 @@
 import os
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import jax.numpy as jnp
 import numpy as np
@@ -11,10 +11,18 @@ import pytest
 
 from hsgd_theory import InputError
 from simulations import SGD, Execution, Pareto, Problem, dask_executor, run, simulate
-from simulations.engine import loop, tiles
+from simulations.engine import cluster, tiles
+from simulations.numerics import programs
 
-PROBLEM = Problem(lambda x: x @ x / 2, start=[1.0, 2.0], noise=Pareto(1.2))
+PROBLEM = Problem(lambda x: x @ x / 2, start=[1.0, 2.0], noise=Pareto(1.2), minimum=0)
 METHOD = SGD(0.1)
+
+
+SCALE = 1.0
+
+
+def scaled(x):
+    return SCALE * (x @ x)
 
 
 def last(**options):
@@ -28,11 +36,11 @@ def test_a_run_depends_on_the_seed_and_its_index_alone(monkeypatch):
     assert not np.isin(last(seed=1), whole).any()
     with ThreadPoolExecutor(5) as many:
         assert np.array_equal(last(execution=Execution(many)), whole)
-    programs = loop.advance._cache_size()
+    compiled = set(programs._compiled)
     monkeypatch.setattr(tiles, "_LEG_SIZE", 30_000)
     monkeypatch.setattr(tiles, "_MAX_IN_FLIGHT", 2)
     assert np.array_equal(last(checkpoints=7), whole)
-    assert loop.advance._cache_size() <= programs + 1
+    assert set(programs._compiled) == compiled
 
 
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs to pin a process to a core")
@@ -40,7 +48,11 @@ def test_one_core_gives_the_same_bits_as_all():
     call = "simulate('l1-regression', alpha=1.5, mu=1, eta=1, decay=0.5, T=40, runs=3000).to_json()"
     pin = "import os; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])"
     program = f"{pin}; from simulations import simulate; print({call})"
-    pinned = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    # XLA's own settings there, and the command's here.
+    plain = os.environ | {"XLA_FLAGS": ""}
+    pinned = subprocess.run(
+        [sys.executable, "-c", program], env=plain, capture_output=True, text=True, check=True
+    )
     here = simulate("l1-regression", alpha=1.5, mu=1, eta=1, decay=0.5, T=40, runs=3000)
     assert pinned.stdout.strip() == str(here.to_json())
 
@@ -69,6 +81,14 @@ def test_a_request_too_large_for_memory_is_refused_before_it_starts():
     assert not heard
 
 
+@pytest.mark.skipif(not hasattr(psutil.Process, "rlimit"), reason="needs ulimit")
+def test_a_limit_on_the_address_space_counts_as_the_memory(monkeypatch):
+    limit = psutil.Process().memory_info().vms + 2**27
+    monkeypatch.setattr(psutil.Process, "rlimit", lambda self, kind: (limit, limit))
+    with pytest.raises(InputError, match="GiB of memory"):
+        last(runs=10**6)
+
+
 def test_progress_adds_up_to_one(monkeypatch):
     monkeypatch.setattr(tiles, "_LEG_SIZE", 30_000)
     heard = []
@@ -86,27 +106,54 @@ def test_an_interrupt_ends_a_run_of_a_trillion_steps_and_leaves_no_work_behind(m
         last(T=10**12, runs=10**6, execution=Execution(executor, interrupt))
 
 
-def test_dask_gives_the_same_bits_also_when_a_worker_is_killed(monkeypatch):
+def test_a_forked_process_pool_gives_the_same_bits_and_sees_a_changed_global(monkeypatch):
+    with ProcessPoolExecutor(1) as pool:
+        for scale in 1.0, 3.0:
+            monkeypatch.setitem(globals(), "SCALE", scale)
+            problem = Problem(scaled, start=[1.0, 2.0], noise=Pareto(1.2), minimum=0)
+            here, there = (
+                run(problem, METHOD, T=20, runs=8, outputs="last", execution=Execution(executor)).points[
+                    "last"
+                ]
+                for executor in (None, pool)
+            )
+            assert here.tobytes() == there.tobytes()
+
+
+def test_dask_survives_a_killed_worker_and_says_when_the_last_has_died(monkeypatch):
     distributed = pytest.importorskip("distributed")
     monkeypatch.setattr(tiles, "_LEG_SIZE", 2**17)
-    method, options = optax.adam(0.1), {"T": 300, "runs": 8000, "outputs": ["last", "sampled"]}
+    method, options = optax.adam(0.1), {"T": 100, "runs": 4000, "outputs": ["last", "sampled"]}
     serial = run(PROBLEM, method, **options)
     local = {
         "host": "127.0.0.1",
         "dashboard_address": None,
         "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
     }
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster:
-        victim, heard = psutil.Process(cluster.workers[0].pid), []
+    with (
+        distributed.LocalCluster(n_workers=1, threads_per_worker=1, **local) as workers,
+        dask_executor(workers.scheduler_address) as executor,
+    ):
+        victim, heard = psutil.Process(workers.workers[0].pid), []
 
         def kill_midway(fraction):
             if sum(heard) < 0.3 <= sum(heard) + fraction:
                 victim.kill()
             heard.append(fraction)
 
-        with dask_executor(cluster.scheduler_address) as executor:
-            spread = run(PROBLEM, method, execution=Execution(executor, kill_midway), **options)
+        # Dask starts another in its place.
+        monkeypatch.setattr(cluster, "_RESTART_PATIENCE", 600)
+        spread = run(PROBLEM, method, execution=Execution(executor, kill_midway), **options)
         assert not psutil.wait_procs([victim], timeout=10)[1]
+
+        monkeypatch.setattr(cluster, "_RESTART_PATIENCE", 0.1)
+        with pytest.raises(ConnectionError, match="no worker"):
+            run(
+                PROBLEM,
+                method,
+                execution=Execution(executor, lambda _: workers.scale(0)),
+                **options | {"T": 10**9},
+            )
     for name in options["outputs"]:
         assert spread.points[name].tobytes() == serial.points[name].tobytes()
 

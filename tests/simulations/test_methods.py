@@ -22,6 +22,7 @@ from simulations import (
     Problem,
     run,
 )
+from simulations.methods.from_optax import as_method
 from simulations.problems.sets import SPACE
 from tests.simulations import numpy_loop
 
@@ -31,7 +32,7 @@ norm = np.linalg.norm
 
 
 def objective(x):
-    return jnp.sum((x - CENTRE) ** 2) / 2
+    return jnp.sum((x - CENTRE) ** 2) / 2 + 5
 
 
 def eta(t):
@@ -82,6 +83,11 @@ CASES = {
         lambda: lambda x, g, t: x - math.cos(t / 20) ** 2 * g,
         BOX,
     ),
+    "optax schedule": (
+        SGD(optax.cosine_decay_schedule(0.3, T)),
+        lambda: lambda x, g, t: x - 0.15 * (1 + math.cos(math.pi * (t - 1) / T)) * g,
+        FREE,
+    ),
     "mini-batch": (SGD(STEPS, batch=5), lambda: sgd, FREE),
     "clip": (
         ClipSGD(STEPS, Polynomial(2, -0.5)),
@@ -92,8 +98,14 @@ CASES = {
     "heavy ball": (HeavyBall(STEPS, 0.8), lambda: with_momentum(False), BOX),
     "nesterov": (Nesterov(STEPS, 0.8), lambda: with_momentum(True), FREE),
     "p-smd": (MirrorDescent(STEPS, 1.4), lambda: mirror, FREE),
-    "optax chain": (optax.chain(optax.clip_by_global_norm(3), optax.adam(0.1)), clipped_adam, BOX),
-    "optax with the value": (optax.polyak_sgd(), lambda: polyak, FREE),
+    "optax chain": (
+        as_method(
+            optax.apply_if_finite(optax.chain(optax.clip_by_global_norm(3), optax.adam(0.1)), 1), batch=3
+        ),
+        clipped_adam,
+        BOX,
+    ),
+    "optax with the value": (optax.polyak_sgd(f_min=5), lambda: polyak, FREE),
 }
 
 
@@ -107,8 +119,8 @@ def trajectories(make_move, project, batch=1):
     )
 
 
-def simulated(method, domain, **options):
-    problem = Problem(objective, start=START, noise=Pareto(1.5), domain=domain)
+def simulated(method, domain, minimum=5, **options):
+    problem = Problem(objective, start=START, noise=Pareto(1.5), domain=domain, minimum=minimum)
     return run(problem, method, T=T, runs=RUNS, seed=SEED, **options)
 
 
@@ -124,10 +136,12 @@ def test_method(name):
 def test_outputs_and_checkpoints():
     paths = trajectories(lambda: sgd, BOX[1])
     names = "last", "mean", "weighted", "sampled", "weighted-sampled"
-    found = simulated(SGD(STEPS), BOX[0], outputs=names, checkpoints=4)
+    found = simulated(SGD(STEPS), BOX[0], None, outputs=names, checkpoints=4, gradient_norms=True)
     assert found.times == (2, 5, 13, 30)
+    assert found.minimum == pytest.approx(5.5)
+    np.testing.assert_allclose(found.gradient_norms["last"], norm(paths[:, found.times] - CENTRE, axis=2).T)
     np.testing.assert_allclose(
-        found.gaps["last"], np.sum((paths[:, found.times] - CENTRE) ** 2, axis=2).T / 2
+        found.gaps["last"], np.sum((paths[:, found.times] - CENTRE) ** 2, axis=2).T / 2 - 0.5, atol=1e-12
     )
     for average, drawn, weights in (
         ("mean", "sampled", np.ones(T)),
@@ -173,6 +187,8 @@ def test_mirror_descent_stays_put_without_a_gradient(p, start):
         (lambda: Problem(objective, start="here"), "start"),
         (lambda: Problem(objective, start=0, noise="pareto"), "noise"),
         (lambda: Problem(objective, start=0, domain=(0, 1)), "domain"),
+        (lambda: simulated(optax.sgd(0.1), SPACE, outputs="weighted"), "does not reveal"),
+        (lambda: simulated(SGD(1, batch=2), SPACE, batch=3), "give one"),
         (lambda: simulated("adam", SPACE), "not an optimiser"),
         (lambda: simulated(SGD(1), SPACE, outputs="lats"), "did you mean last"),
         (lambda: simulated(SGD(lambda t: 1 / math.sqrt(t)), SPACE), "jax.numpy"),

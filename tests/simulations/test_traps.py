@@ -33,7 +33,7 @@ def checks(instance, settings, **changes):
 
 @jax.jit
 def _ask(problem, x, coins):
-    return problem.oracle(x, 1.0 + 0 * coins[0, 0], coins)
+    return problem.sample(x, 1.0 + 0 * coins[0, 0], coins)
 
 
 def oracle(point, coins, **changes):

@@ -1,0 +1,100 @@
+"""A job as compiled programs, and the task that an executor runs: one leg of one tile."""
+
+import pickle
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import Any
+
+import jax
+import numpy as np
+
+from simulations.engine import loop
+from simulations.engine.loop import Job
+from simulations.engine.remote import Parcel, Tile
+from simulations.numerics import user_code
+from simulations.numerics.programs import Program
+from simulations.numerics.traced import is_built_in
+
+_INTEGER = jax.ShapeDtypeStruct((), np.int64)  # type: ignore[no-untyped-call]
+
+
+@dataclass(frozen=True)
+class Programs:
+    """The three functions of the loop, for one kind of job and one width of tile."""
+
+    begin: Program
+    advance: Program
+    read: Program
+
+
+def programs(job: Job, width: int) -> Programs:
+    """A job that holds a user's code is traced anew each time, since that code may have changed."""
+    leaves, structure = jax.tree.flatten(job)
+    shapes = tuple((np.shape(each), np.asarray(each).dtype) for each in leaves)
+    return (_traced if is_built_in(job) else _traced.__wrapped__)(structure, shapes, width)
+
+
+@lru_cache(maxsize=64)
+def _traced(structure: Any, shapes: tuple[Any, ...], width: int) -> Programs:
+    leaves = [jax.ShapeDtypeStruct(*each) for each in shapes]  # type: ignore[no-untyped-call]
+
+    def program(function: Any, *others: Any) -> Program:
+        return Program(lambda job, *rest: function(structure.unflatten(job), *rest), leaves, *others)
+
+    with user_code.recording():
+        begin = program(lambda *given: _strongly_typed(loop.begin(*given, width)), _INTEGER, _INTEGER)
+        streams, state = begin.result
+        return Programs(
+            begin, program(loop.advance, streams, state, _INTEGER, _INTEGER), program(loop.read, state)
+        )
+
+
+def _strongly_typed(tree: Any) -> Any:
+    """Without JAX's weak types, which the state would lose in the first step."""
+    return jax.tree.map(lambda leaf: leaf.astype(leaf.dtype), tree)
+
+
+@dataclass(frozen=True)
+class Leg:
+    """Advances a tile through some stops. It returns the tile, and a reading's leaves for each checkpoint.
+
+    Attributes:
+        job: The leaves of the job.
+        quick: Whether to compile the loop quickly rather than well.
+    """
+
+    programs: Programs
+    job: list[Any]
+    seed: int
+    quick: bool
+
+    def __call__(self, tile: Tile, checkpoints: Sequence[int], end: int) -> tuple[Tile, list[list[Any]]]:
+        begin, advance, read = self.programs.begin, self.programs.advance, self.programs.read
+        readings = []
+        with jax.enable_x64(True):
+            held = tile.state or begin([*self.job, np.int64(self.seed), np.int64(tile.first_run)])
+            count = len(loop.Streams._fields)
+            streams, state = held[:count], held[count:]
+            for done, stop in pairwise(sorted({tile.done, *checkpoints, end})):
+                state = advance([*self.job, *streams, *state, np.int64(done), np.int64(stop)], self.quick)
+                if stop in checkpoints:
+                    readings.append([np.asarray(each) for each in read([*self.job, *state], self.quick)])
+            jax.block_until_ready(state)  # type: ignore[no-untyped-call]
+        return Tile(tile.first_run, end, [*streams, *state]), readings
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Parcel, (self._pickled,)
+
+    @cached_property
+    def _pickled(self) -> bytes:
+        with jax.enable_x64(True):
+            return pickle.dumps((self.programs, self.job, self.seed, self.quick))
+
+
+@lru_cache(maxsize=2)
+def unpacked(pickled: bytes) -> Leg:
+    # Outside the float64 scope, JAX would unpickle its arrays as float32.
+    with jax.enable_x64(True):
+        return Leg(*pickle.loads(pickled))

@@ -1,0 +1,83 @@
+"""A function traced once, so that it can be compiled here or sent to another process."""
+
+import hashlib
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from threading import Lock
+from typing import Any
+
+import jax
+from jax.extend.core import ClosedJaxpr, jaxpr_as_fun
+
+from hsgd_theory.errors import InputError
+from simulations.numerics import xla
+
+_MAX_KEPT = 128
+_compiled: OrderedDict[tuple[bytes, bool], Any] = OrderedDict()
+_compiling = Lock()
+
+
+class Program:
+    """What a function computes on arguments shaped like the examples. Use it under `jax.enable_x64`.
+
+    `jax.jit` knows a function by its identity, and so misses a changed global or attribute. A program is
+    known by its code instead: two that do the same arithmetic share one compilation, and no others do.
+
+    Attributes:
+        result: The shapes of what the function returns. Calling the program gives their leaves.
+    """
+
+    def __init__(self, function: Callable[..., Any], *examples: Any) -> None:
+        traced, self.result = jax.make_jaxpr(function, return_shape=True)(*examples)
+        # Arrays that the function refers to become arguments, or XLA would copy them into the code.
+        self._constants = jax.device_put(list(traced.consts))
+        self._shapes = [jax.ShapeDtypeStruct(each.shape, each.dtype) for each in traced.in_avals]
+        self._jitted = jax.jit(
+            lambda constants, leaves: jaxpr_as_fun(ClosedJaxpr(traced.jaxpr, constants))(*leaves),
+            # Or two programs that read different arguments could have the same code.
+            keep_unused=True,
+        )
+        self._executables: dict[bool, Any] = {}
+
+    def __call__(self, leaves: Sequence[Any], quick: bool = True) -> list[Any]:
+        results: list[Any] = self.executable(quick)(self._constants, list(leaves))
+        return results
+
+    def executable(self, quick: bool) -> Any:
+        """The compiled code. `quick` puts a short compilation before fast code."""
+        if quick not in self._executables:
+            with _compiling:
+                self._executables[quick] = self._executables.get(quick) or self._compile(quick)
+        return self._executables[quick]
+
+    def _compile(self, quick: bool) -> Any:
+        lowered = self._jitted.lower(self._constants, self._shapes)
+        code = lowered.as_text()
+        # The code does not say which Python function a callback calls.
+        if "callback" in code:
+            return lowered.compile(xla.options(quick))
+        digest = hashlib.sha256(f"{len(self._constants)} {code}".encode()).digest()
+        key = (digest, quick and (digest, False) not in _compiled)
+        _compiled[key] = _compiled.pop(key, None) or lowered.compile(xla.options(quick))
+        if len(_compiled) > _MAX_KEPT:
+            _compiled.popitem(last=False)
+        return _compiled[key]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Pickling the function would name it, and the other process might know another by that name.
+        return _imported, (self._exported, self._constants, self._shapes)
+
+    @cached_property
+    def _exported(self) -> bytearray:
+        try:
+            return jax.export.export(self._jitted)(self._constants, self._shapes).serialize()
+        except (NotImplementedError, ValueError) as error:
+            raise InputError(
+                f"JAX cannot send this problem to another process ({error}); run it without an executor"
+            ) from error
+
+
+def _imported(code: bytearray, constants: list[Any], shapes: list[Any]) -> Program:
+    exported = jax.export.deserialize(code)
+    return Program(lambda leaves: exported.call(constants, leaves), shapes)

@@ -1,0 +1,130 @@
+"""The least value of a user's objective, found without noise."""
+
+import math
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+import jax
+import numpy as np
+
+from simulations.numerics import user_code
+from simulations.numerics.programs import Program
+from simulations.numerics.traced import Floats
+from simulations.problems.problem import Problem
+from simulations.problems.sets import Ball, Box
+
+# Gives a point's projection on the domain, and the value and the gradient there.
+_Evaluate: TypeAlias = Callable[[Floats], tuple[Floats, float, Floats]]
+
+# SLSQP copes with kinks, but its work grows with the cube of the dimension.
+_MAX_DENSE_DIMENSION = 300
+_MAX_ROUNDS = 12
+_UNBOUNDED = 1e200
+
+
+def minimise(problem: Problem) -> tuple[Any, float]:
+    """The lowest point that a local search from the start finds in the domain, and the value there.
+
+    On a convex problem that is a minimiser. The value is -inf if the objective falls without end.
+    """
+    point, value = lowest(problem, [problem.start])
+    return problem.parameters(point), value
+
+
+def lowest(problem: Problem, starts: Sequence[Floats]) -> tuple[Floats, float]:
+    """As `minimise`, for vectors and from each of several starts."""
+    with jax.enable_x64(True):
+        search = _Search(_compiled(problem), problem)
+        for start in starts:
+            search.descend(start)
+    return search.point, search.value
+
+
+def _compiled(problem: Problem) -> _Evaluate:
+    leaves, structure = jax.tree.flatten(problem)
+    leaves = jax.device_put([np.asarray(each) for each in leaves])
+
+    def at(leaves: list[Any], point: Any) -> Any:
+        traced = structure.unflatten(leaves)
+        x = traced.domain.project(point[:, None])
+        return x[:, 0], traced.value(x)[0], traced.gradient(x)[:, 0]
+
+    with user_code.recording():
+        program = Program(at, leaves, problem.start)
+
+    def evaluate(point: Floats) -> tuple[Floats, float, Floats]:
+        x, value, gradient = map(np.array, program([*leaves, point], quick=problem.cost_of_value < 10**5))
+        return x, float(value), gradient
+
+    return evaluate
+
+
+class _Search:
+    """Keeps the lowest feasible point that was ever evaluated, whatever the solvers report."""
+
+    def __init__(self, evaluate: _Evaluate, problem: Problem) -> None:
+        self._evaluate, self._domain = evaluate, problem.domain
+        self.point, self.value = problem.start, math.inf
+        self._local: tuple[Floats, float, Floats] = problem.start, math.inf, problem.start
+
+    def _try(self, point: Floats) -> tuple[Floats, float, Floats]:
+        x, value, gradient = found = self._evaluate(point)
+        if math.isnan(value) or not np.isfinite(x).all():
+            return x, math.inf, np.zeros_like(gradient)
+        if value < self._local[1]:
+            self._local = found
+        if value < self.value:
+            self.point, self.value = x, value if value > -_UNBOUNDED else -math.inf
+        return x, value, np.nan_to_num(gradient, posinf=1e100, neginf=-1e100)
+
+    def descend(self, start: Floats) -> None:
+        """Restart the solvers, each time at the scale of the problem there, until they gain nothing."""
+        self._local = start, math.inf, start
+        self._try(start)
+        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+            for _ in range(_MAX_ROUNDS):
+                before, value, gradient = self._local
+                if not (math.isfinite(value) and math.isfinite(self.value) and gradient.any()):
+                    return
+                self._solve("L-BFGS-B")
+                if len(start) <= _MAX_DENSE_DIMENSION:
+                    self._solve("SLSQP")
+                self._follow(before, self._local[0] - before)
+                if value - self._local[1] <= 1e-14 * abs(value):
+                    return
+
+    def _follow(self, origin: Floats, direction: Floats) -> None:
+        """Go ten times as far while the value falls, which is how an objective without a minimum shows."""
+        last = math.inf
+        while (value := self._try(origin + direction)[1]) < last and self.value > -math.inf:
+            last, direction = value, 10 * direction
+
+    def _solve(self, method: str) -> None:
+        from scipy import optimize
+
+        origin, level, gradient = self._local
+        # The solvers' first steps and tolerances suit a distance and a slope of about 1.
+        length = max(float(np.abs(origin).max()), 1.0)
+        if isinstance(self._domain, Ball | Box):
+            length = min(length, self._domain.extent) or 1.0
+        slope = float(np.abs(np.nan_to_num(gradient, posinf=1e100, neginf=-1e100)).max()) or 1.0
+
+        def scaled(z: Floats) -> tuple[float, Floats]:
+            point = origin + length * z
+            x, value, g = self._try(point)
+            if isinstance(self._domain, Ball) and (outside := math.dist(point, x)) > 0:
+                # Outside the ball: the value at the projection, plus the slope times the distance to it.
+                ray = x / self._domain.radius
+                radial = g @ ray
+                g = (g - radial * ray) * self._domain.radius / (self._domain.radius + outside)
+                pull = slope * outside / self._domain.radius
+                value, g = value + pull * outside / 2, g + pull * ray
+            return min((value - level) / (slope * length), 1e100), g / slope
+
+        options: dict[str, Any] = {"method": method, "jac": True}
+        if isinstance(self._domain, Box):
+            ends = ((end - origin) / length for end in (self._domain.low, self._domain.high))
+            options["bounds"] = optimize.Bounds(*ends)
+        limits = {"maxiter": 1000, "ftol": 1e-16} | ({"gtol": 0} if method == "L-BFGS-B" else {})
+        optimize.minimize(scaled, np.zeros_like(origin), options=limits, **options)
