@@ -96,7 +96,7 @@ def test_changing_the_oracles_constants_changes_the_verdicts(monkeypatch):
 def test_changing_the_slopes_constants_changes_the_verdict(monkeypatch):
     eps, budget = sympy.Symbol("eps"), slope_formulas.budget
     monkeypatch.setattr(
-        slope_formulas, "REPAIRED", slope_formulas.Instance(3 * eps / 2, eps * budget, budget)
+        slope_formulas, "REPAIRED", slope_formulas.SlopeParameters(3 * eps / 2, eps * budget, budget)
     )
     assert checks("slope", SLOPE)[1].verdict == "violated"
 
