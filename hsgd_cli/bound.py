@@ -44,8 +44,9 @@ def bound(
         return hsgd_theory.bound(name, steps=schedule, **point)
 
     if swept_names(given) or as_csv or plot:
+        caveat = variants(name)[0].caveat
         return sweep(
-            lambda point: {"value": decimal(evaluated(point).value)},
+            lambda point: {"value": decimal(evaluated(point).value)} | ({"status": caveat} if caveat else {}),
             given,
             name=name,
             plotted="value",
@@ -61,7 +62,8 @@ def bound(
             _fields(formula) | {"value": value, "formula": str(result.expression), "latex": result.latex}
         )
     shown = result.latex if latex else result.expression
-    return print(f"{value}\n  criterion  {formula.criterion}\n  formula    {shown}")
+    print(f"{value}\n  criterion  {formula.criterion}\n  formula    {shown}")
+    return print(f"  status     {formula.caveat}") if formula.caveat else None
 
 
 def parameters(words: list[str] | None) -> Row:
@@ -89,7 +91,7 @@ def _list(as_json: bool) -> None:
         return print_json({"bounds": [_fields(formula) for formula in FORMULAS]})
     for formula in FORMULAS:
         takes = " ".join([f"noise={formula.noise}"] * bool(formula.noise) + list(formula.parameters))
-        print(f"{formula.name:<25} {takes:<38} {formula.source}")
+        print(f"{formula.name:<25} {takes:<40} {'; '.join(filter(None, [formula.source, formula.caveat]))}")
     return None
 
 
@@ -109,6 +111,7 @@ def _fields(formula: "Formula") -> dict[str, object]:
         "formula": str(formula.expression),
         "latex": formula.latex,
         "source": formula.source,
+        "status": formula.caveat,
         "parameters": formula.parameters,
         "hypotheses": [str(each) for each in (*formula.hypotheses, *formula.step_hypotheses)],
     }

@@ -19,7 +19,7 @@ def plan(
     plot: Plot = None,
     points: Points = None,
 ) -> None:
-    """Find the cheapest run whose bound is at most target=VALUE, or the best step for a budget T= (and B=).
+    """Find the cheapest run whose bound is at most target=VALUE, or the best run for a budget samples= or T=.
 
     With noise=pareto or noise=stable, alpha= and the dimension d= in place of p, G and sigma,
     choose p as well.
@@ -42,7 +42,7 @@ def plan(
             lambda point: planned(point).fields(),
             given,
             name=name,
-            plotted="value" if steps or "T" in given else "samples",
+            plotted="value" if steps or given.keys() & {"T", "samples"} else "samples",
             points=points,
             as_json=as_json,
             as_csv=as_csv,

@@ -53,6 +53,7 @@ def rates(
             for case in result.cases
         ]
         best = {} if result.best_decay is None else {"best_decay": str(result.best_decay)}
-        print_json({"name": name, "cases": cases, **best})
+        status = {"status": result.formula.caveat} if result.formula.caveat else {}
+        print_json({"name": name, "cases": cases, **best, **status})
     else:
         print(result)

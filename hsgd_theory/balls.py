@@ -14,7 +14,9 @@ from hsgd_theory.formula import Root
 from hsgd_theory.noise import stable_tail
 
 Number: TypeAlias = fmpq | arb
-Values = Mapping[str, Fraction | int | Number | Root | sympy.Expr]
+# A value may also be a function of the other values, which is called at the precision in use.
+Value: TypeAlias = Fraction | int | Number | Root | sympy.Expr | Callable[["Values"], arb]
+Values: TypeAlias = Mapping[str, Value]
 
 COMPARISONS = {
     "<": operator.lt,
@@ -50,12 +52,14 @@ def enclose(expression: sympy.Expr, values: Values) -> Number:
             return _root(given, values)
         if isinstance(given, sympy.Expr):
             return enclose(given, values)
+        if callable(given):
+            return given(values)
         return fmpq(given.numerator, given.denominator) if isinstance(given, Fraction | int) else given
     if expression.is_Rational:
         return fmpq(expression.p, expression.q)
-    if expression == sympy.pi:
-        return arb.pi()
-    if expression == stable_tail:
+    if expression.is_NumberSymbol:
+        return {sympy.pi: arb.pi, sympy.E: arb.const_e}[expression]()
+    if isinstance(expression, sympy.Integral) and expression == stable_tail:
         return _stable_tail(enclose(sympy.Symbol("alpha"), values), ball(sympy.Symbol("z"), values))
     if isinstance(expression, sympy.Sum):
         return _sum(expression, values)

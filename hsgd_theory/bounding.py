@@ -16,7 +16,7 @@ from hsgd_theory.exact import brief
 from hsgd_theory.formula import Formula
 from hsgd_theory.parameters import PARAMETERS, check_names, decay, eta, t
 from hsgd_theory.precision import mpmath_precision
-from hsgd_theory.schedules import in_our_symbols
+from hsgd_theory.schedules import Steps, in_our_symbols, with_polynomial_steps
 
 Values = dict[str, Any]  # Fractions, and arrays of doubles. Naming their type would import NumPy.
 
@@ -49,10 +49,11 @@ class Bound:
             for name, each in self.parameters.items()
         )
         shown = evaluate.decimal(self.value) if isinstance(self.value, mpmath.mpf) else self.value
-        return f"{'log10 ' * self.log10}{self.formula.name}({given}) = {shown}"
+        caveat = f" ({self.formula.caveat})" if self.formula.caveat else ""
+        return f"{'log10 ' * self.log10}{self.formula.name}({given}) = {shown}{caveat}"
 
     def _repr_latex_(self) -> str | None:
-        if self.log10 or not isinstance(self.value, mpmath.mpf):
+        if self.log10 or self.formula.caveat or not isinstance(self.value, mpmath.mpf):
             return None
         return rf"$\displaystyle {self.latex} = {sympy.latex(sympy.Float(self.value, 15))}$"
 
@@ -74,20 +75,20 @@ def bound(
     0.0005
     """
     formula = find(name, noise)
+    put_in: Steps = with_polynomial_steps
     if steps is None:
-        given = read_values(name, formula.parameters, parameters)
-        expression, values = formula.polynomial, given
+        given = values = read_values(name, formula.parameters, parameters)
     else:
-        given, expression, values = read_with_steps(formula, steps, parameters)
+        given, put_in, values = read_with_steps(formula, steps, parameters)
     if all(isinstance(each, Fraction) for each in given.values()):
-        value = evaluate.formula_value(formula, expression, values)
+        value = evaluate.formula_value(formula, put_in, values)
         if log10:
             with mpmath_precision(evaluate.BITS):
                 value = mpmath.log10(value)
     else:
         from hsgd_theory.arrays import grid
 
-        value = grid.formula_values(formula, expression, grid.Grid(values), bool(log10))
+        value = grid.formula_values(formula, put_in, grid.Grid(values), bool(log10))
     shown = formula.polynomial if steps is None else formula.expression
     return Bound(formula, MappingProxyType(given), shown, value, bool(log10))
 
@@ -107,8 +108,8 @@ def _read_value(name: str, given: object) -> Any:
 
 def read_with_steps(
     formula: Formula, steps: Any, given: Mapping[str, object], scale: sympy.Expr = sympy.S.One
-) -> tuple[Values, sympy.Expr, Values]:
-    """The parameters as read, the formula for `scale` times these steps, and the values of its symbols."""
+) -> tuple[Values, Steps, Values]:
+    """The parameters as read, `scale` times these steps, and the values of all symbols."""
     if not formula.takes_any_steps:
         raise InputError(f"{formula.name} does not hold for arbitrary steps; leave out steps=")
     if isinstance(steps, str) or not (isinstance(steps, Sized | sympy.Expr) or callable(steps)):
@@ -122,7 +123,8 @@ def read_with_steps(
     values = read_values(f"{formula.name} with steps=", [name for name in PARAMETERS if name in names], given)
     if isinstance(steps, sympy.Expr) and (polynomial := _as_polynomial(steps, values)):
         first, exponent = polynomial
-        return values, formula.polynomial.xreplace({eta: scale * first, decay: exponent}), values
+        shape = {eta: scale * first, decay: exponent}
+        return values, lambda expression: with_polynomial_steps(expression).xreplace(shape), values
     from hsgd_theory.arrays import tabulated
 
     return values, *tabulated.sum_steps(formula, steps, values, scale)

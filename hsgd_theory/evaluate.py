@@ -12,6 +12,7 @@ from hsgd_theory.errors import InputError
 from hsgd_theory.exact import brief
 from hsgd_theory.formula import Formula
 from hsgd_theory.precision import arb_precision
+from hsgd_theory.schedules import Steps
 
 BITS = 70
 _FIRST_PRECISION = 128
@@ -97,12 +98,12 @@ def branch(formula: Formula, expression: sympy.Expr, values: Values) -> sympy.Ex
     return next((edge for condition, edge in formula.edge_cases if holds(condition, values)), expression)
 
 
-def formula_value(formula: Formula, expression: sympy.Expr, values: Values) -> mpmath.mpf:
+def formula_value(formula: Formula, steps: Steps, values: Values) -> mpmath.mpf:
     """The value of the formula's branch, once its hypotheses are seen to hold."""
-    require(formula.name, formula.hypotheses, values)
+    require(formula.name, formula.hypotheses_for(steps), values)
     if formula.root:
         values = {**values, formula.root.symbol.name: formula.root}
-    return value(branch(formula, expression, values), values)
+    return value(branch(formula, steps(formula.expression), values), values)
 
 
 def decimal(number: mpmath.mpf, digits: int = 17) -> str:

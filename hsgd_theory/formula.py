@@ -7,7 +7,7 @@ from typing import Literal
 import sympy
 
 from hsgd_theory.parameters import PARAMETERS, eps
-from hsgd_theory.schedules import step, with_polynomial_steps
+from hsgd_theory.schedules import Steps, step, with_polynomial_steps
 
 
 @dataclass(frozen=True)
@@ -31,13 +31,15 @@ class Formula:
         criterion: The quantity that the expression bounds or equals.
         kind: An upper bound, a lower bound, or the value itself.
         expression: The bound, over the abstract steps `eta(t)` if it holds for any steps.
-        hypotheses: What the parameters must meet beyond their domains.
+        hypotheses: What the parameters must meet beyond their domains. They may name the first step.
         step_hypotheses: What the steps must meet, for every t.
         accuracy: The value of an upper bound that stands for the accuracy eps, in the gap or the gradient.
         fixed_steps: The steps as an expression in t, where the theorem prescribes them.
         edge_cases: Pairs (condition, value); the first whose condition holds replaces the expression.
         root: A symbol of the expression that an equation defines.
         noise: The noise law, where one name has a formula for each.
+        batch_is_optional: Whether single gradients are enough for the bound to tend to 0.
+        proved: False for a bound whose proof the kernel has not checked yet.
     """
 
     name: str
@@ -53,6 +55,13 @@ class Formula:
     edge_cases: tuple[tuple[sympy.Basic, sympy.Expr], ...] = ()
     root: Root | None = None
     noise: str | None = None
+    batch_is_optional: bool = False
+    proved: bool = True
+
+    @property
+    def caveat(self) -> str | None:
+        """What every output of this formula must say."""
+        return None if self.proved else "not yet proved by the kernel"
 
     @property
     def takes_any_steps(self) -> bool:
@@ -62,6 +71,13 @@ class Formula:
     def polynomial(self) -> sympy.Expr:
         """The expression for the steps eta * t**-decay."""
         return with_polynomial_steps(self.expression)
+
+    def hypotheses_for(self, steps: Steps = with_polynomial_steps) -> tuple[sympy.Rel, ...]:
+        """The hypotheses, with particular steps put in."""
+        return tuple(
+            each.func(*map(steps, each.args), evaluate=False) if each.has(step) else each
+            for each in self.hypotheses
+        )
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
@@ -102,6 +118,7 @@ class Formula:
             rows.append(("steps", f"eta(t) = {self.fixed_steps}"))
         rows += [("needs", each) for each in (*self.hypotheses, *self.step_hypotheses)]
         rows += [(name, f"{PARAMETERS[name].meaning}: {PARAMETERS[name].domain}") for name in self.parameters]
+        rows += [("status", self.caveat)] if self.caveat else []
         title = f"{self.name} noise={self.noise}" if self.noise else self.name
         return "\n".join([f"{title} ({self.source})", *(f"  {label:<10} {text}" for label, text in rows)])
 

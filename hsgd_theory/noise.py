@@ -8,9 +8,12 @@ import sympy
 from sympy import cos, gamma, oo, pi, sin
 
 from hsgd_theory.formula import Formula
-from hsgd_theory.parameters import alpha, p, z
+from hsgd_theory.parameters import B, alpha, p, z
 
 NOISES = ("three-point", "pareto", "stable")
+
+# Averaging B independent draws of any centred law multiplies a bound on the p-th moment by this.
+batch_factor = (1 + 2 ** (2 - p) * (B - 1)) / B**p
 
 
 def three_point_atoms(q: sympy.Expr) -> tuple[tuple[sympy.Expr, sympy.Expr], ...]:

@@ -1,6 +1,7 @@
 """The abstract step sequence that bounds are declared over, and polynomial decay as a substitution."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 import sympy
 
@@ -10,6 +11,8 @@ from hsgd_theory.parameters import PARAMETERS, T, decay, eta, t
 
 step = sympy.Function("eta")
 POLYNOMIAL = eta * t**-decay
+
+Steps = Callable[[sympy.Expr], sympy.Expr]  # Puts particular steps into an expression over `step`.
 
 
 def total(term: sympy.Expr) -> sympy.Expr:
@@ -25,6 +28,7 @@ POSITIVE_STEPS = (step(t) > 0,)
 NON_INCREASING_STEPS = (step(t) > 0, step(t + 1) <= step(t))
 
 
+@lru_cache(maxsize=256)
 def with_polynomial_steps(expression: sympy.Expr) -> sympy.Expr:
     """Substitute eta * t**-decay for the steps. Every sum that is left adds up a power of t."""
 

@@ -22,6 +22,7 @@ from hsgd_theory.exact import exact
 from hsgd_theory.formula import Formula, Root
 from hsgd_theory.noise import stable_tail
 from hsgd_theory.parameters import Parameter, alpha, z
+from hsgd_theory.schedules import Steps
 
 _BISECTIONS = 56
 _FUNCTIONS: dict[type, Callable[..., Array]] = {
@@ -194,15 +195,15 @@ def _may_be_negative(term: sympy.Expr) -> bool:
     return bool(term.as_coeff_Mul()[0] < 0 or term == stable_tail)
 
 
-def formula_values(formula: Formula, expression: sympy.Expr, grid: Grid, log10: bool) -> Array:
+def formula_values(formula: Formula, steps: Steps, grid: Grid, log10: bool) -> Array:
     """What `evaluate.formula_value` gives at each point, or its logarithm, as a read-only array."""
     shape = grid.shape
     with np.errstate(all="ignore"):  # Each branch is computed everywhere, and kept only where it applies.
-        grid.require(formula.name, formula.hypotheses)
+        grid.require(formula.name, formula.hypotheses_for(steps))
         if formula.root:
             grid = grid.with_root(formula.root)
         result, settled = None, np.False_
-        for condition, branch in (*formula.edge_cases, (sympy.true, expression)):
+        for condition, branch in (*formula.edge_cases, (sympy.true, steps(formula.expression))):
             if (applies := grid.holds(condition)).any():
                 values = grid.log(branch) / np.log(10) if log10 else grid.value(branch)
                 result = values if result is None else np.where(settled, result, values)

@@ -17,30 +17,31 @@ from hsgd_theory.evaluate import approximation
 from hsgd_theory.exact import brief
 from hsgd_theory.formula import Formula
 from hsgd_theory.parameters import T, t
-from hsgd_theory.schedules import S, counts_from_zero, step
+from hsgd_theory.schedules import S, Steps, counts_from_zero, step
 
 MAX_STEPS = 10**7
 
-_LARGEST, _LAST, _SHARE = sympy.symbols("largest_step last_step relative_sum")
+_LARGEST, _FIRST, _LAST, _SHARE = sympy.symbols("largest_step first_step last_step relative_sum")
 
 
 def sum_steps(
     formula: Formula, steps: object, values: Mapping[str, Fraction | Array], scale: sympy.Expr
-) -> tuple[sympy.Expr, dict[str, Fraction | Array]]:
-    """The formula for `scale` times the steps, with a symbol for each sum; and the symbols' values."""
+) -> tuple[Steps, dict[str, Fraction | Array]]:
+    """`scale` times the steps, with a symbol for each of the formula's sums; and the symbols' values."""
     sums = {
         each: each.function.as_base_exp()[1] for each in sympy.ordered(formula.expression.atoms(sympy.Sum))
     }
     shares = {each: sympy.Symbol(f"{_SHARE}_{index}") for index, each in enumerate(sums)}
     # Powers are taken relative to the largest step, so that none overflows.
     replacements = {each: (scale * _LARGEST) ** sums[each] * shares[each] for each in sums} | {
-        step(T): scale * _LAST
+        step(1): scale * _FIRST,
+        step(T): scale * _LAST,
     }
 
     # One list of steps serves every T, unless the schedule itself depends on T.
     shaping = {"p"} | ({each.name for each in steps.free_symbols} if isinstance(steps, sympy.Expr) else set())
     grid = Grid(values)
-    found = {symbol.name: np.empty(grid.shape) for symbol in (_LARGEST, _LAST, *shares.values())}
+    found = {symbol.name: np.empty(grid.shape) for symbol in (_LARGEST, _FIRST, _LAST, *shares.values())}
     counts = np.broadcast_to(_counts(values["T"]), grid.shape)
     for members in _groups(grid, shaping):
         point = grid.at(np.unravel_index(members[0], grid.shape))
@@ -49,6 +50,7 @@ def sum_steps(
         _require(formula, table, int(ends[0]))
         largest = table.max()
         found[_LARGEST.name].flat[members] = largest
+        found[_FIRST.name].flat[members] = table[0]
         found[_LAST.name].flat[members] = table[ends - 1][which]
         for each, exponent in sums.items():
             with np.errstate(under="ignore"):
@@ -56,7 +58,7 @@ def sum_steps(
             pieces = np.add.reduceat(powers, np.concatenate([[0], ends[:-1]]))
             found[shares[each].name].flat[members] = np.cumsum(pieces, dtype=np.longdouble)[which]
     results = {name: array if grid.arrays else Fraction(float(array)) for name, array in found.items()}
-    return formula.expression.xreplace(replacements), {**values, **results}
+    return lambda expression: expression.xreplace(replacements), {**values, **results}
 
 
 def _counts(count: Fraction | Array) -> Array:

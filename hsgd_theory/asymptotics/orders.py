@@ -7,7 +7,7 @@ import sympy
 
 from hsgd_theory.balls import power_sum_arguments
 from hsgd_theory.errors import InputError
-from hsgd_theory.parameters import T, decay, eps, p
+from hsgd_theory.parameters import B, T, decay, eps, eta, p
 
 Monomial = dict[sympy.Expr, sympy.Expr]  # The exponent of each base.
 Sign = Callable[[sympy.Expr], int]  # The sign of an expression in p and decay, in the case at hand.
@@ -45,7 +45,9 @@ def order(expression: sympy.Expr, sign: Sign) -> list[Monomial]:
         return []
     if expression.free_symbols <= {p, decay}:
         return [{}]
-    if expression.is_Symbol:
+    if expression.is_Add and expression.free_symbols - {p} == {B}:
+        return [{B: ONE}]  # The numerator of `batch_factor`.
+    if expression.is_Symbol or (isinstance(expression, sympy.log) and not expression.has(T, eps, eta)):
         return [{expression: ONE}]
     if isinstance(expression, sympy.Sum):
         exponent, _ = power_sum_arguments(expression)
@@ -63,6 +65,8 @@ def order(expression: sympy.Expr, sign: Sign) -> list[Monomial]:
         terms = distinct(term for part in parts for term in part)
         # A sum of problem constants, such as L + ell, stays whole.
         return (
-            terms if expression.has(T, eps) or len(terms) == 1 else [{sympy.Add(*map(product, terms)): ONE}]
+            terms
+            if expression.has(T, eps, eta) or len(terms) == 1
+            else [{sympy.Add(*map(product, terms)): ONE}]
         )
     raise InputError(f"cannot derive a rate: {expression} is not a sum of products of powers")

@@ -22,13 +22,13 @@ from hsgd_theory.asymptotics.orders import (
     without,
 )
 from hsgd_theory.balls import COMPARISONS
-from hsgd_theory.bounds import variants
+from hsgd_theory.bounds import clipping, variants
 from hsgd_theory.bounds.nonconvex_lower import NONCONVEX_LOWER
 from hsgd_theory.errors import InputError, unknown_name
 from hsgd_theory.formula import Formula
 from hsgd_theory.optimum import best_step, lower_limit
-from hsgd_theory.parameters import PARAMETERS, B, Delta, R, T, decay, eps, eta, nu, p
-from hsgd_theory.schedules import in_our_symbols
+from hsgd_theory.parameters import PARAMETERS, B, Delta, R, T, decay, eps, eta, nu, p, threshold
+from hsgd_theory.schedules import in_our_symbols, with_polynomial_steps
 
 Fixed = dict[sympy.Symbol, sympy.Expr]
 
@@ -42,7 +42,7 @@ class Rate:
         exponent: The bound behaves as T**exponent * log(T)**logs; a lower bound on T as (1/eps)**exponent.
         complexity: The samples for the accuracy eps, as a sum of products of powers, up to logarithms if
             `order` has any. It is infinite if no power of 1/eps is enough.
-        step: The first step size, as a product of powers.
+        step: The first step size: a product of powers, or the least of several sums of them.
     """
 
     order: sympy.Expr
@@ -53,6 +53,8 @@ class Rate:
 
     def at(self, point: Fixed) -> "Rate":
         def substituted(expression: sympy.Expr) -> sympy.Expr:
+            if isinstance(expression, sympy.Min):
+                return sympy.Min(*map(substituted, expression.args), evaluate=False)
             combined = sympy.powsimp(expression.xreplace(point), combine="exp")
             return combined.replace(sympy.Pow, lambda base, exponent: base ** sympy.factor(exponent))
 
@@ -96,6 +98,7 @@ class Rates:
             lines.append(
                 f"    samples  {'no power of 1/eps' if case.rate.complexity == sympy.oo else samples}"
             )
+        lines += [f"  {self.formula.caveat}"] if self.formula.caveat else []
         return "\n".join(lines + [f"  the best decay is {self.best_decay}"] * (self.best_decay is not None))
 
     def _repr_latex_(self) -> str:
@@ -124,6 +127,9 @@ def rates(name: str, *, tuned: bool = False, **fixed: object) -> Rates:
     if tuned and (eta.name in fixed or formula.kind != "upper"):
         raise InputError("tuning chooses eta for an upper bound; leave out one of the two")
     values = _read(formula, fixed)
+    if tuned and threshold.name in formula.parameters and threshold not in values:
+        # Up to a constant factor, the best clipped step crosses half the set.
+        values[threshold] = with_polynomial_steps(clipping.threshold_for_h).subs(clipping.h, ONE / 2)
     closed = formula.kind == "upper"
     p_range = Span(p, ONE, sympy.Integer(2), False, (p < 2) not in formula.hypotheses)
     decay_range = Span(decay, ZERO, ONE, closed, closed)
@@ -136,6 +142,7 @@ def rates(name: str, *, tuned: bool = False, **fixed: object) -> Rates:
 def _read(formula: Formula, fixed: Mapping[str, object]) -> Fixed:
     known = [name for name in formula.parameters if name not in (T.name, B.name, eps.name)]
     values = {nu: p} if nu.name in known else {}
+    values |= {B: ONE} if formula.batch_is_optional else {}
     for name, given in fixed.items():
         if name not in known:
             raise unknown_name("parameter", name, known)
@@ -152,7 +159,7 @@ def _read(formula: Formula, fixed: Mapping[str, object]) -> Fixed:
 def _require(formula: Formula, values: Fixed, sign: Sign) -> None:
     """Refuse fixed values that break a condition on one parameter, in the case at hand."""
     decaying = decay > 0 if formula.kind == "lower" else decay >= 0
-    for condition in (*formula.hypotheses, decaying, R > 0, Delta > 0):
+    for condition in (*formula.hypotheses_for(), decaying, R > 0, Delta > 0):
         left, right = (side.xreplace(values) for side in condition.args)
         decidable = condition.lhs in values and (left - right).free_symbols <= {p}
         if decidable and not COMPARISONS[condition.rel_op](sign(left - right), 0):
@@ -171,7 +178,13 @@ def _derive(formula: Formula, tuned: bool, values: Fixed, sign: Sign) -> Rate:
 
     _require(formula, values, sign)
     first_step = best_step(formula, formula.polynomial) if tuned or formula.fixed_steps is not None else eta
-    terms, step = monomials(formula.polynomial.xreplace({eta: first_step})), total(monomials(first_step))
+    small = [each.lts for each in formula.hypotheses_for() if each.has(eta) and each.gts == 1]
+    bound = _with_room(formula.polynomial, small)
+    if first_step is None:
+        caps = [each for limit in small for each in monomials(_with_room(limit, small))]
+        terms, step = _balance(monomials(bound), caps)
+    else:
+        terms, step = monomials(bound.xreplace({eta: first_step})), total(monomials(first_step))
     if formula.kind == "lower":
         (exponent,) = max(((-term.get(eps, ZERO),) for term in terms), key=cmp_to_key(compare))
         return Rate(total(terms), sympy.factor(exponent), ZERO, total(terms), step)
@@ -198,6 +211,39 @@ def _derive(formula: Formula, tuned: bool, values: Fixed, sign: Sign) -> Rate:
         times(without(batch, T), power(count, 1 + batch.get(T, ZERO))) for batch in batches for count in steps
     )
     return Rate(total(terms), exponent, logs, total(distinct([*steps, *samples])), step)
+
+
+def _with_room(expression: sympy.Expr, small: list[sympy.Expr]) -> sympy.Expr:
+    """Where a hypothesis says x < 1, the rate is for x <= 1/2. Then 1 - x and 2 + x are constant factors."""
+    sums = (each for each in expression.atoms(sympy.Add) if each.as_coeff_Add()[0])
+    return expression.xreplace(
+        {each: ONE for each in sums if any(each.as_coeff_Add()[1] in (x, -x) for x in small)}
+    )
+
+
+def _balance(terms: list[Monomial], caps: list[Monomial]) -> tuple[list[Monomial], sympy.Expr]:
+    """The order of a sum at the best eta that keeps each cap below 1, and that eta.
+
+    Each term that falls with eta is taken where it meets one that rises, or where a cap is reached.
+    """
+
+    def at_one(monomial: Monomial) -> Monomial:
+        return power(without(monomial, eta), -1 / monomial[eta])
+
+    def at_step(term: Monomial, step: Monomial) -> Monomial:
+        return times(without(term, eta), power(step, term[eta]))
+
+    falling = [term for term in terms if term.get(eta) == -1]
+    rising = [term for term in terms if eta in term and term not in falling]
+    limits = [at_one(cap) for cap in caps if eta in cap]
+    if not (falling and (rising or limits)):
+        raise InputError("with these parameters at 0 no step is best; leave them free")
+    meetings = [[at_one(times(up, power(down, -ONE))) for down in falling] for up in rising]
+    found = [term for term in terms if eta not in term]
+    found += [at_step(down, step) for row in meetings for down, step in zip(falling, row, strict=True)]
+    found += [at_step(down, step) for step in limits for down in falling]
+    steps = [*(sympy.Add(*map(product, row)) for row in meetings), *map(product, limits)]
+    return distinct(found), sympy.Min(*steps, evaluate=False)
 
 
 def _merge_cells(cells: list[Cell[Rate]], free: list[sympy.Symbol]) -> tuple[Case, ...]:

@@ -1,7 +1,17 @@
 """Every bound, by name. Each theorem has its own module."""
 
 from hsgd_theory import holder, noise
-from hsgd_theory.bounds import cone_lower, convex, minibatch, nonconvex, nonconvex_lower, strongly_convex
+from hsgd_theory.bounds import (
+    clipping,
+    cone_lower,
+    convex,
+    convex_sharp,
+    minibatch,
+    nonconvex,
+    nonconvex_lower,
+    normalised,
+    strongly_convex,
+)
 from hsgd_theory.errors import InputError, unknown_name
 from hsgd_theory.formula import Formula
 
@@ -13,6 +23,10 @@ FORMULAS = (
     convex.CONVEX_MEAN,
     convex.CONVEX_UNBOUNDED,
     convex.CONVEX_MARKOV,
+    convex_sharp.CONVEX_SHARP,
+    convex_sharp.CONVEX_CENTRAL,
+    convex_sharp.SMOOTH_CONVEX,
+    clipping.CLIP_CONVEX_PROBABILITY,
     strongly_convex.STRONGLY_CONVEX,
     strongly_convex.STRONGLY_CONVEX_PRINTED,
     strongly_convex.STRONGLY_CONVEX_WEIGHTED,
@@ -21,6 +35,8 @@ FORMULAS = (
     nonconvex.NONCONVEX_UNCONSTRAINED,
     minibatch.MINIBATCH,
     minibatch.MINIBATCH_PRINTED,
+    normalised.NORMALISED,
+    normalised.NORMALISED_PROBABILITY,
     *cone_lower.CONE_LOWER.values(),
     nonconvex_lower.NONCONVEX_LOWER,
     nonconvex_lower.TWO_POINT_RADIUS,

@@ -49,6 +49,6 @@ def least_count(
     if found is None:
         raise InputError(
             f"the plan needs a {symbol} of over {MAX_COUNT_DIGITS:,} digits, the limit; "
-            f"raise the {target}, or move p and decay away from 1"
+            f"raise the {target}, move p and decay away from 1, or leave B and the threshold to the plan"
         )
     return found

@@ -31,7 +31,7 @@ class Price:
     Attributes:
         guarantee: If the bound is that of order p. It is infinite from the tail index on.
         mistuned: If the bound keeps the best order, and only the step size is tuned as if the order were p.
-            None where the step does not depend on p.
+            None where the step does not depend on p, or has no closed form.
     """
 
     p: Fraction
@@ -153,10 +153,10 @@ def _round_towards(direction: int, expression: sympy.Expr, values: Values) -> Fr
 
 def _mistuning_cost(chosen: Plan, believed: Fraction) -> mpmath.mpf | None:
     formula = chosen.formula
-    if not formula.takes_any_steps:
+    if not formula.takes_any_steps or (best := best_step(formula, formula.polynomial)) is None:
         return None
     wrong = sympy.Symbol("believed")
-    mistuned = formula.polynomial.xreplace({eta: best_step(formula, formula.polynomial).xreplace({p: wrong})})
+    mistuned = formula.polynomial.xreplace({eta: best.xreplace({p: wrong})})
     try:
         steps = least_count(T, mistuned, target, {**chosen.parameters, wrong.name: believed})
     except InputError:

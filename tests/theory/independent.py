@@ -74,6 +74,51 @@ def convex_markov(p, G, D, R, T, delta):
     return 5 * G * D * (R / D) ** (p - 1) * T ** (1 / p) / T / delta
 
 
+def huber_constant(p):
+    """The largest ratio of Huber's function to r**p, taken where it is reached."""
+    r = p / 2 / (p - 1)
+    return (r - 0.5) / r**p
+
+
+def batched_moment(p, sigma, B):
+    return (sigma / B) ** p * (1 + 4 * (B - 1) / 2**p)
+
+
+def convex_sharp(p, G, D, R, **steps):
+    S, P = sums(p, **steps)
+    return (R * R / 2 + huber_constant(p) * D * D * (G / D) ** p * P) / S
+
+
+def convex_central(p, M, sigma, D, R, B, **steps):
+    S, squares = sums(2, **steps)
+    return convex_sharp(p, batched_moment(p, sigma, B) ** (1 / p), D, R, **steps) + M * M * squares / S / 2
+
+
+def smooth_convex(p, L, sigma, K, Delta, D, R, T, B, eta, decay):
+    S, P = sums(p, T, eta, decay)
+    c = huber_constant(p) * batched_moment(p, 1, B) * D * (D * (1 - L * eta)) ** (1 - p)
+    q = c * K * eta**p / eta
+    return (R * R / 2 + c * (K * Delta * eta**p + sigma**p * P)) / S / (1 - q) if q < 1 else mp.inf
+
+
+def clip_convex_probability(p, G, D, R, T, eta, decay, threshold, delta):
+    h = eta * threshold / D
+    bias = huber_constant(p) * D * eta * threshold * (G / threshold) ** p * power_sum(T, decay * p)
+    deviation = -h * (27 / (1 - h) - 11 - h) / 12 * D * D * mp.log(delta)
+    return (R * R / 2 + bias + deviation) / eta / power_sum(T, decay)
+
+
+def normalised(p, sigma, L, Delta, B, **steps):
+    S, squares = sums(2, **steps)
+    return (2 * Delta + L * squares) / S / 2 + batched_moment(p, sigma, B) ** (1 / p)
+
+
+def normalised_probability(p, sigma, L, Delta, B, delta, **steps):
+    S, _ = sums(2, **steps)
+    deviation = -2 * steps["eta"] * (mp.sqrt(2 * L * Delta) / S + L) * mp.log(delta)
+    return normalised(p, mp.expm1(1) * sigma, L, Delta, B, **steps) + deviation
+
+
 def strongly_convex_weighted(p, G, mu, T):
     return 4 * T * (G / mp.sqrt(2 * mu) / T) ** p
 

@@ -30,7 +30,7 @@ def points(draw, formula, decades=3):
     """Parameters that meet the formula's hypotheses. While one fails, a parameter in it is drawn again."""
     point = {name: draw(values(name, decades)) for name in formula.parameters}
     for _ in range(20):
-        broken = next((each for each in formula.hypotheses if not holds(each, point)), None)
+        broken = next((each for each in formula.hypotheses_for() if not holds(each, point)), None)
         if broken is None:
             return point
         name = draw(st.sampled_from(sorted(symbol.name for symbol in broken.free_symbols)))

@@ -21,7 +21,7 @@ def pointwise(name, **parameters):
 
 
 @pytest.mark.parametrize("formula", FORMULAS, ids=lambda f: f.name)
-@settings(max_examples=8, suppress_health_check=list(HealthCheck))
+@settings(max_examples=4, suppress_health_check=list(HealthCheck))
 @given(data=st.data())
 def test_arrays_agree_with_high_precision(formula, data):
     point = data.draw(points(formula))

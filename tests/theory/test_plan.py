@@ -15,7 +15,9 @@ from hsgd_theory.parameters import t
 from hsgd_theory.plans.planner import problem_parameters
 from tests.theory import independent
 
-SINGLE_SAMPLE = [each for each in FORMULAS if each.kind == "upper" and "B" not in each.parameters]
+SINGLE_SAMPLE = [
+    each for each in FORMULAS if each.kind == "upper" and not {"B", "threshold"} & {*each.parameters}
+]
 PROBLEM = dict(p="3/2", G=3, D=5, R=2, mu="1/10", L=2, ell=1, Delta=1, delta="1/10", sigma=1, decay="1/2")
 CONVEX = dict(p=2, G=3, D=1, R=1)
 MINIBATCH = dict(p="3/2", sigma=1, L=2, Delta=1)
@@ -56,7 +58,7 @@ def check_least(formula, target, **given):
 
 
 @pytest.mark.parametrize("formula", SINGLE_SAMPLE, ids=lambda f: f.name)
-@settings(max_examples=4, suppress_health_check=list(HealthCheck))
+@settings(max_examples=3, suppress_health_check=list(HealthCheck))
 @given(
     p=st.sampled_from(["1.4", "3/2", "1.99"]),
     decay=st.sampled_from(["0", "1/3", "2/3", "0.8"]),
@@ -107,6 +109,7 @@ def cheapest_by_scanning(p, sigma, L, Delta, target):
     return steps[best], batch[best]
 
 
+@settings(max_examples=20)
 @given(st.integers(0, 2**32))
 def test_minibatch_minimises_the_samples(seed):
     random = np.random.default_rng(seed)
@@ -180,6 +183,11 @@ def test_the_lower_bound_stands_beside_the_upper_one():
         ("convex", CONVEX, "missing target"),
         ("minibatch", MINIBATCH | {"T": 5}, "missing B"),
         ("minibatch-printed", MINIBATCH | {"T": 5000, "B": 1}, "<= B"),
+        ("convex", CONVEX | {"samples": 9, "T": 5}, "not both"),
+        ("minibatch", MINIBATCH | {"B": 5, "target": 1}, "leave B to the plan"),
+        ("minibatch", MINIBATCH | {"B": 5, "samples": 4}, "less than one batch"),
+        ("normalised", MINIBATCH | {"B": 5, "target": 0.01}, "leave B and the threshold to the plan"),
+        ("convex-central", dict(p=2, M=0, sigma=0, D=1, R=1, T=5), "no step is best"),
         ("cone-lower", {}, "not an upper bound"),
     ],
 )

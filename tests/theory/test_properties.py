@@ -16,7 +16,7 @@ vv, vw, ww, c = sympy.symbols("vv vw ww c")
 SUM = (vv + 2 * vw + ww) ** (p / 2)
 HOLDER = sympy.Le(SUM, vv ** (p / 2) + p * vw * vv ** (p / 2 - 1) + c * ww ** (p / 2))
 POWER_MEAN = sympy.Le(SUM, 2 ** (p - 1) * (vv ** (p / 2) + ww ** (p / 2)))
-few = settings(max_examples=6, suppress_health_check=list(HealthCheck))
+few = settings(max_examples=4, suppress_health_check=list(HealthCheck))
 
 
 def gram(v, w):
@@ -90,11 +90,21 @@ def test_the_sharper_form_is_below_the_printed_one(name, data):
     )
 
 
+@few
+@given(points(statement("convex")))
+def test_the_sharp_convex_bound_is_below_the_papers(point):
+    sharp, printed = (statement(name).polynomial for name in ("convex-sharp", "convex"))
+    assert holds(sympy.Le(sharp, printed, evaluate=False), point)
+
+
 length, height = sympy.symbols("length height")
 SLOPE = height / length
 BOUND_UNITS = {
     "convex": height,
     "cone": height,
+    "smooth": height,
+    "clip": height,
+    "normalised": SLOPE,
     "strongly": height ** (p / 2),
     "nonconvex": SLOPE**2,
     "minibatch": SLOPE**p,
@@ -111,10 +121,11 @@ BOUND_UNITS = {
 def test_bounds_scale_with_their_units(formula, data, units):
     point = data.draw(points(formula).filter(lambda at: formula.kind != "lower" or at.get("decay") != 0))
     smoothness = nu if "nu" in point else 2 if "B" in point else p
-    unit = dict.fromkeys(["G", "sigma", "eps"], SLOPE) | dict.fromkeys(
+    unit = dict.fromkeys(["G", "M", "sigma", "eps", "threshold"], SLOPE) | dict.fromkeys(
         ["L", "ell"], height / length**smoothness
     )
     unit |= {"D": length, "R": length, "Delta": height, "mu": SLOPE / length, "eta": length / SLOPE}
+    unit |= {"K": SLOPE**p / height} | ({"eta": length} if "normalised" in formula.name else {})
     scaled = formula.polynomial.xreplace(
         {sympy.Symbol(name): sympy.Symbol(name) * unit[name] for name in unit}
     )

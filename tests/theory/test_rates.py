@@ -11,7 +11,12 @@ from hsgd_theory.parameters import D, Delta, G, L, T, decay, eps, mu, p, sigma
 from hsgd_theory.plans.planner import problem_parameters
 
 PROBLEM = dict(G=3, D=5, R=2, mu=3, L=2, ell=1, Delta=1, delta=Fraction(1, 9), eta=Fraction(1, 3), sigma=1)
-SINGLE_SAMPLE = [each for each in FORMULAS if each.kind == "upper" and "B" not in each.parameters]
+PROBLEM |= dict(M=2, K=Fraction(1, 9), threshold=2, B=1)
+SINGLE_SAMPLE = [
+    each
+    for each in FORMULAS
+    if each.kind == "upper" and ("B" not in each.parameters or each.batch_is_optional)
+]
 GRID = [
     {"p": Fraction(order), "decay": Fraction(exponent)}
     for order in ("5/4", "3/2", "2")
@@ -33,7 +38,7 @@ def same(left, right):
 def test_each_point_has_one_case_and_the_bound_follows_its_rate(formula):
     derived = rates(formula.name)
     for point in GRID:
-        if all(holds(each, PROBLEM | point) for each in formula.hypotheses):
+        if all(holds(each, PROBLEM | point) for each in formula.hypotheses_for()):
             case = case_at(derived, point)
             given = {name: (PROBLEM | point)[name] for name in formula.parameters if name != "T"}
             # From 10^500 to 10^2000 even a wrong power of the logarithm would show.
@@ -59,6 +64,20 @@ def test_plans_follow_the_complexity_in_every_parameter(name):
 
     for changed in {*problem_parameters(formula), "eps"} - {"p", "decay"}:
         assert float(ratio(base | {changed: base[changed] * 7}) / ratio(base)) == pytest.approx(1, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["convex-central", "smooth-convex", "clip-convex-probability", "normalised", "normalised-probability"],
+)
+def test_a_rate_tuned_without_a_closed_form_follows_the_plan(name):
+    point = {"p": Fraction(3, 2), "decay": Fraction(0)}
+    order = case_at(rates(name, tuned=True, decay=0), point).rate.order
+    takes = [*problem_parameters(statement(name)), "T", *["B"] * ("normalised" in name)]
+    base = PROBLEM | point | {"T": 10**4, "B": 10**9}
+    for changed in set(takes) - {"p", "decay"}:
+        at = base | {changed: base[changed] * Fraction(10**6) ** (-1 if changed in ("R", "delta") else 1)}
+        assert 0.2 < plan(name, **{each: at[each] for each in takes}).value / value(order, at) < 4
 
 
 def test_the_cases_of_the_convex_bound():

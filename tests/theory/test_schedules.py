@@ -8,7 +8,7 @@ import sympy
 from hsgd_theory import FORMULAS, InputError, bound
 
 t, T, G, p = sympy.symbols("t T G p", positive=True)
-PROBLEM = dict(p=1.5, G=3, D=5, R=2, L=2, ell=1, Delta=1)
+PROBLEM = dict(p=1.5, G=3, D=5, R=2, L=2, ell=1, Delta=1, M=1, sigma=2, K=0.1, B=4, threshold=3, delta=0.1)
 UNCONSTRAINED = dict(p=1.5, G=3, L=2, Delta=1)
 
 
@@ -100,6 +100,7 @@ def test_steps_whose_powers_underflow():
         ("convex-weighted", 1 / sympy.Symbol("n"), {"T": 2}, "unknown symbol 'n'"),
         ("convex-weighted", "1/t", {"T": 2}, "must be a sequence"),
         ("convex-weighted", [0.1], {"eta": 1}, "unknown parameter 'eta'"),
+        ("clip-convex-probability", [2, 1], dict(D=1, threshold=0.5, delta=0.1), "threshold.* < 1"),
         ("convex-markov", [0.1], {}, "does not hold for arbitrary steps"),
     ],
 )

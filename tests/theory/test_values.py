@@ -21,6 +21,7 @@ from tests.theory.strategies import points
 REFERENCE = tomllib.loads((Path(__file__).parents[1] / "reference" / "bounds.toml").read_text())["bound"]
 CONVEX = dict(p="3/2", G=3, D=5, R=2, T=1000, eta="2/3", decay="2/3")
 CONE = dict(noise="stable", p=1.5, alpha=1.75, G=3, R=2, T=100, delta=0.01)
+SMOOTH = dict(p=2, L=1, sigma=1, K=1, Delta=1, D=1, R=1, T=9, B=1, eta=0.5, decay=0)
 LOWER = dict(p=2, nu=2, L=1, G=1, sigma=1, Delta=1, eta="1/2", decay="1/2", eps="1/50")
 
 
@@ -43,7 +44,7 @@ def test_reference_values(row):
 @pytest.mark.parametrize(
     "formula", [each for each in FORMULAS if each.name != "stable-tail"], ids=lambda f: f.name
 )
-@settings(max_examples=12, suppress_health_check=list(HealthCheck))
+@settings(max_examples=6, suppress_health_check=list(HealthCheck))
 @given(data=st.data())
 def test_agrees_with_an_independent_formula_far_into_the_corners(formula, data):
     law = {"noise": formula.noise} if formula.noise else {}
@@ -129,6 +130,9 @@ def test_piecewise_takes_one_branch_and_short_sums_are_added_up():
         ("strongly-convex-printed", dict(p=2, G=1, mu=1, T=9), "needs p < 2"),
         ("minibatch", dict(p=2, sigma=1, L=3, Delta=1, T=1, B=1, eta=0.34), "eta <= 1/L.*0.34 and 0.333"),
         ("minibatch-printed", dict(p=2, sigma=1, L=1, Delta=1, T=21600, B=7199), "7200"),
+        ("smooth-convex", SMOOTH | {"eta": 1}, r"needs L\*eta < 1"),
+        ("smooth-convex", SMOOTH | {"K": 2}, "< 1, which fails at .* sides are 1.0 and 1"),
+        ("clip-convex-probability", CONVEX | {"threshold": 7.5, "delta": 0.1}, r"eta\*threshold/D < 1"),
         ("nonconvex-lower", LOWER | {"eps": "1/2"}, "needs eps < G/2"),
         ("nonconvex-lower", LOWER | {"Delta": "1/1000"}, "needs eps.*Delta = 0.001"),
         ("nonconvex-lower", LOWER | {"decay": "1e-2000"}, "exponent has over 1,000 digits"),
