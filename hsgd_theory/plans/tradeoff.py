@@ -1,12 +1,14 @@
-"""Steps against batch size, for a bound that more steps or a larger batch can only lower.
+"""Steps against batch size, for a bound that falls as either grows.
 
-A small batch may be worse than none, so B = 1 is always tried on its own.
+The runs of equal cost lie on a hyperbola T*B = samples. The best real point on it is found first, and then
+the integers around it are tried. A small batch may be worse than none, so B = 1 is always tried on its own.
 """
 
-import heapq
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
-from itertools import pairwise
-from math import isqrt
 
 import mpmath
 import sympy
@@ -19,82 +21,93 @@ from hsgd_theory.plans.search import least, least_count
 
 Point = tuple[int, int]
 
-MAX_SPLITS = 150
+_NEIGHBOURS = 200
 _GRID = 8
-_T, _B = 0, 1
+_GOLDEN = (3 - math.sqrt(5)) / 2
+
+
+@dataclass(frozen=True)
+class _Axis:
+    """The smaller of the two counts, which is the one to try integer by integer, and its best value."""
+
+    name: str
+    centre: int
+
+    def run(self, count: int, other: int) -> Point:
+        return (count, other) if self.name == T.name else (other, count)
+
+    def at(self, values: Values, count: int, other: int | Fraction) -> Values:
+        return {**values, T.name: other, B.name: other, self.name: count}
+
+    def outwards(self, is_worth_trying: Callable[[int], bool]) -> Iterator[int]:
+        for first, direction in ((self.centre, -1), (self.centre + 1, 1)):
+            for count in range(first, max(0, first + direction * _NEIGHBOURS), direction):
+                if not is_worth_trying(count):
+                    break
+                yield count
 
 
 def cheapest_run(bound: sympy.Expr, values: Values) -> Point:
-    """The (T, B) of least product with `bound` <= target, by branch and bound on boxes of points.
+    """The (T, B) of least product with `bound` <= target; among equals, the one with the fewest steps."""
 
-    If `MAX_SPLITS` do not settle it, this is the best point found, with neither count any larger than needed.
-    """
+    def cheaper(axis: _Axis, count: int, run: Point) -> Point:
+        """The run, or the cheapest one with this count if that is better."""
 
-    def lowest(axis: int, other: int, first: int, last: int) -> Point | None:
-        """The first point that meets the target, as one count runs through first..last."""
+        def excess(other: int, precision: int) -> arb:
+            return evaluate.difference(bound, target, axis.at(values, count, other), precision)
 
-        def point(index: int) -> Point:
-            return (first + index - 1, other) if axis == _T else (other, first + index - 1)
+        most = math.prod(run) // count
+        other = most and excess(most, 0) <= 0 and least(excess, most)
+        return min(run, axis.run(count, other), key=lambda each: (math.prod(each), each)) if other else run
 
-        def excess(index: int, precision: int) -> arb:
-            return evaluate.difference(bound, target, _at(values, point(index)), precision)
-
-        found = 1 if excess(1, 0) <= 0 else least(excess, last - first + 1)
-        return point(found) if found else None
+    def could_be_cheaper(count: int) -> bool:
+        other = Fraction(math.prod(best), count)
+        return other >= 1 and evaluate.difference(bound, target, axis.at(values, count, other)) <= 0
 
     side = least_count(T, bound, target, {**values, B.name: T})
-    best = min(filter(None, [(side, side), lowest(_T, 1, 1, side**2)]), key=_cost)
-    # A box is its least cost and two corners.
-    boxes = [(2, (1, 2), (side**2, side**2))]
-    for _ in range(MAX_SPLITS):
-        if not boxes or boxes[0][0] > _cost(best)[0]:
-            break
-        _, low, high = heapq.heappop(boxes)
-        high = min(high[_T], _cost(best)[0] // low[_B]), min(high[_B], _cost(best)[0] // low[_T])
-        # Fix the count that has fewer values, and search along the other.
-        along = _B if high[_T] - low[_T] <= high[_B] - low[_B] else _T
-        fixed = 1 - along
-        middle = isqrt(low[fixed] * high[fixed])
-        found = lowest(along, middle, low[along], high[along])
-        best = min(best, found or best, key=_cost)
-        needed = found[along] if found else high[along] + 1
-        for corners in (
-            ((low[fixed], needed), (middle - 1, high[along])),
-            ((middle + 1, low[along]), (high[fixed], needed - 1)),
-        ):
-            first, last = ((corner[fixed], corner[along]) for corner in corners)
-            if first[_T] <= last[_T] and first[_B] <= last[_B]:
-                heapq.heappush(boxes, (_cost(first)[0], first, last))
-    best = lowest(_T, best[_B], 1, best[_T]) or best
-    return lowest(_B, best[_T], 1, best[_B]) or best
+    best, cost = (side, side), 2 * side**2
+    while math.prod(best) * (10**12 + 1) < cost * 10**12:
+        cost = math.prod(best)
+        axis = _best_on_hyperbola(bound, values, cost)
+        best = cheaper(axis, axis.centre, best)
+    for count in axis.outwards(could_be_cheaper):
+        best = cheaper(axis, count, best)
+    return cheaper(_Axis(B.name, 1), 1, best)
 
 
 def best_split(bound: sympy.Expr, values: Values, samples: int) -> Point:
-    """The (T, B) that makes `bound` least with so many samples, on ever finer grids of B."""
+    """The (T, B) that makes `bound` least with at most so many samples."""
+    axis = _best_on_hyperbola(bound, values, samples)
+    best = evaluate.value(bound, {**values, T.name: samples, B.name: 1}), (samples, 1)
 
-    def point(batch: int) -> Point:
-        return samples // batch, samples // (samples // batch) if batch > 1 else 1
+    def value(count: int, other: int | Fraction) -> mpmath.mpf:
+        return evaluate.value(bound, axis.at(values, count, other)) if other >= 1 else mpmath.inf
+
+    def could_be_better(count: int) -> bool:
+        return bool(value(count, Fraction(samples, count)) < best[0])
+
+    for count in axis.outwards(could_be_better):
+        best = min(best, (value(count, samples // count), axis.run(count, samples // count)))
+    return best[1]
+
+
+def _best_on_hyperbola(bound: sympy.Expr, values: Values, samples: int) -> _Axis:
+    """By a coarse grid and then golden sections, in the binary logarithm of the batch size."""
+
+    def batch(bits: float) -> Fraction:
+        return min(Fraction(2 ** (bits % 1)) * Fraction(2) ** int(bits), Fraction(samples))
 
     @cache
-    def value(batch: int) -> mpmath.mpf:
-        return evaluate.value(bound, _at(values, point(batch)))
+    def value(bits: float) -> mpmath.mpf:
+        return evaluate.value(bound, {**values, T.name: samples / batch(bits), B.name: batch(bits)})
 
-    low, high = 1, samples
-    while high - low > 16 * _GRID:
-        grid = [low, high]
-        while len(grid) <= _GRID:
-            grid = sorted({*grid, *(max(a + 1, isqrt(a * b)) for a, b in pairwise(grid))})
-        index = min(range(1, len(grid)), key=lambda each: value(grid[each]))
-        low, high = grid[index - 1], grid[min(index + 1, len(grid) - 1)]
-        if (high - low) * 10**9 < low:  # The bound is flat here to more digits than are printed.
-            low = high = grid[index]
-    return point(min([1, *range(low, high + 1)], key=value))
-
-
-def _at(values: Values, point: Point) -> Values:
-    return {**values, T.name: point[_T], B.name: point[_B]}
-
-
-def _cost(point: Point) -> tuple[int, int]:
-    """Of two runs with the same samples, the one with fewer steps is cheaper."""
-    return point[_T] * point[_B], point[_T]
+    spacing = math.log2(samples) / _GRID
+    middle = min((spacing * index for index in range(1, _GRID + 1)), key=value)
+    near, far = middle - spacing, min(middle + spacing, _GRID * spacing)
+    while abs(far - near) > 1e-9:
+        if abs(near - middle) > abs(far - middle):
+            near, far = far, near
+        trial = middle + _GOLDEN * (far - middle)
+        near, middle, far = (middle, trial, far) if value(trial) < value(middle) else (near, middle, trial)
+    count, name = min((samples / batch(middle), T.name), (batch(middle), B.name))
+    return _Axis(name, max(1, int(count + Fraction(1, 1000))))
