@@ -34,6 +34,12 @@ def check(
     integers: Annotated[
         list[str] | None, typer.Option("--integers", metavar="NAMES", help="The integers of -e, like n,T.")
     ] = None,
+    random: Annotated[
+        list[str] | None, typer.Option("--random", metavar="NAMES", help="The random names of -e, like X,Y.")
+    ] = None,
+    functions: Annotated[
+        list[str] | None, typer.Option("--functions", metavar="NAMES", help="The unknown functions of -e.")
+    ] = None,
     timeout: Timeout = 10,
     save: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write certificates and witnesses, for hsgd replay.")
@@ -45,18 +51,18 @@ def check(
     """Prove or refute your own claims."""
     if not files and not statements:
         raise UsageError('there is nothing to check; name a claims file, or give a claim like -e "x**2 >= 0"')
-    if (assume or vectors or integers) and not statements:
-        raise UsageError("-a, --vectors and --integers belong to -e; a file states its own")
+    if (assume or vectors or integers or random or functions) and not statements:
+        raise UsageError("-a and the lists of names, such as --vectors, belong to -e; a file states its own")
     if html and (html.suffix.lower() == ".toml" or html.resolve() in map(Path.resolve, files or ())):
         raise UsageError(f"--html would write over the claims file {html}; name a page, like report.html")
     from proofs_checks.checking import certificates
     from proofs_checks.checking.batch import check_all
-    from proofs_checks.checking.reading import read_file, read_table
+    from proofs_checks.checking.reading import read_file, read_statements
 
     pendings = [pending for file in files or () for pending in read_file(file)]
     shared = {"assume": assume or [], "vectors": vectors or [], "integers": integers or []}
-    for statement in statements or ():
-        pendings.append(read_table({"statement": statement}, f"claim-{len(pendings) + 1}", shared))
+    shared |= {"random": random or [], "functions": functions or []}
+    pendings += read_statements(statements or [], shared, first=len(pendings) + 1)
     if save is not None:
         certificates.require_distinct_ids(pendings)
         try:

@@ -15,8 +15,8 @@ from proofs_checks.kernel.facts import Fact, Step, assume, cite, derive, general
 from proofs_checks.kernel.rules import instance
 from proofs_checks.language.claims import Claim
 from proofs_checks.language.errors import ClaimError
+from proofs_checks.language.names import spelt_out
 from proofs_checks.language.printer import to_text
-from proofs_checks.language.syntax import spelt_out
 from proofs_checks.language.terms import Term, all_of, apply, implies, leading_variables, surely
 from proofs_checks.search.instances import Instance, trivial_instance
 from proofs_checks.verify.solver import certify

@@ -5,17 +5,20 @@ import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from proofs_checks.checking.results import Result, Verdict
 from proofs_checks.language.claims import Claim
 from proofs_checks.language.errors import ClaimError
-from proofs_checks.language.parser import read_claim
-from proofs_checks.language.terms import free_variables, subterms, variable
+from proofs_checks.language.files import file_text
+from proofs_checks.language.names import canonical, names_in
+from proofs_checks.language.parser import read_claim, refuse_misspelt
+from proofs_checks.language.scope import Scope, listed
+from proofs_checks.language.terms import INDEXED, Sort, free_variables, subterms, variable
 
-MAX_FILE_BYTES = 5_000_000
-_LISTS = ("assume", "vectors", "integers")
+_LISTS = ("assume", "vectors", "integers", "random", "functions")
 _FILE_KEYS = ("claim", "define", *_LISTS)
 _CLAIM_KEYS = ("id", "statement", "expect", "note", *_LISTS)
 _EXPECTED = (Verdict.PROVED, Verdict.REFUTED, Verdict.UNDEFINED, Verdict.VACUOUS, Verdict.UNKNOWN)
@@ -26,8 +29,8 @@ def read_file(path: Path) -> list[Result]:
     text, document = _read_toml(path)
 
     def line_of(pattern: str) -> list[int]:
-        matches = re.finditer(rf"^[ \t]*{pattern}", text, re.MULTILINE)
-        return [text.count("\n", 0, match.start()) + 1 for match in matches]
+        begins = re.compile(rf"[ \t]*{pattern}").match
+        return [number for number, line in enumerate(text.split("\n"), start=1) if begins(line)]
 
     for key, value in document.items():
         try:
@@ -40,10 +43,11 @@ def read_file(path: Path) -> list[Result]:
         raise ClaimError(f"{path}: there are no claims; begin each with a line [[claim]]")
     lines = line_of(r"\[\[\s*claim\s*\]\]")
     sources = [f"{path}:{line}" for line in lines] if len(lines) == len(tables) else [str(path)] * len(tables)
+    shared = _Shared(document, tables)
     results: list[Result] = []
     first: dict[str, str] = {}
     for number, (table, source) in enumerate(zip(tables, sources, strict=True), start=1):
-        result = replace(read_table(table, f"claim-{number}", document), source=source)
+        result = shared.read(table, f"claim-{number}", source)
         if result.id in first:
             reason = f"the claim at {first[result.id]} has the same id; rename one"
             result = replace(result, verdict=Verdict.ERROR, reason=reason, claim=None)
@@ -52,25 +56,89 @@ def read_file(path: Path) -> list[Result]:
     return results
 
 
-def read_table(table: Mapping[str, Any], default_id: str, shared: Mapping[str, Any] | None = None) -> Result:
-    """One `[[claim]]`, under what its file shares."""
-    shared = shared or {}
-    claim_id, statement = str(table.get("id", "")).strip() or default_id, table.get("statement", "")
-    note = str(table["note"]) if "note" in table else None
-    try:
-        for key in table:
-            _require_known("key", key, _CLAIM_KEYS)
-        if not isinstance(statement, str) or not statement.strip():
-            raise ClaimError('the claim needs a statement in quotes, like statement = "x**2 >= 0"')
-        expect = str(table.get("expect", Verdict.PROVED)).strip().lower()
-        _require_known("verdict", expect, _EXPECTED)
-        lists = {key: _texts(key, shared.get(key, [])) + _texts(key, table.get(key, [])) for key in _LISTS}
-        claim = read_claim(statement, **lists, define=shared.get("define"))
-    except ClaimError as error:
-        return Result(
-            id=claim_id, statement=str(statement), verdict=Verdict.ERROR, reason=str(error), note=note
+def read_statements(statements: Sequence[str], options: Mapping[str, Any], first: int = 1) -> list[Result]:
+    """The claims of a command line, numbered from `first`. `options` has the keys of a claims file."""
+    tables = [{"statement": statement} for statement in statements]
+    shared = _Shared(options, tables, may_be_idle=False)
+    return [shared.read(table, f"claim-{number}") for number, table in enumerate(tables, start=first)]
+
+
+class _Shared:
+    """What some claims have in common. A file may keep declarations that none of its claims needs."""
+
+    def __init__(
+        self, keys: Mapping[str, Any], tables: Sequence[Mapping[str, Any]], may_be_idle: bool = True
+    ) -> None:
+        self._keys, self._may_be_idle = keys, may_be_idle
+        self._lists = {key: _texts(key, keys.get(key, [])) for key in _LISTS}
+        self._tables = tables
+
+    @cached_property
+    def _scope(self) -> Scope:
+        vectors, integers = self._lists["vectors"], self._lists["integers"]
+        return Scope().extend(vectors=vectors, integers=integers, define=self._keys.get("define"))
+
+    @cached_property
+    def _in_common(self) -> set[str]:
+        """The names in the shared assumptions and definitions."""
+        return names_in(" ".join([*self._lists["assume"], *self._keys.get("define", {}).values()]))
+
+    @cached_property
+    def _used(self) -> set[str]:
+        return self._in_common | _names(*self._tables)
+
+    @cached_property
+    def _unused(self) -> list[str]:
+        names = self._scope.names
+        return [name for name in names if not names[name].parameters and canonical(name) not in self._used]
+
+    def read(self, table: Mapping[str, Any], default_id: str, source: str | None = None) -> Result:
+        statement = table.get("statement", "")
+        known: dict[str, Any] = {
+            "id": str(table.get("id", "")).strip() or default_id,
+            "note": str(table["note"]) if "note" in table else None,
+            "source": source,
+        }
+        try:
+            for key in table:
+                _require_known("key", key, _CLAIM_KEYS)
+            if not isinstance(statement, str) or not statement.strip():
+                raise ClaimError('the claim needs a statement in quotes, like statement = "x**2 >= 0"')
+            expect = str(table.get("expect", Verdict.PROVED)).strip().lower()
+            _require_known("verdict", expect, _EXPECTED)
+            return pending(self._claim(statement, table), expect=Verdict(expect), **known)
+        except ClaimError as error:
+            return Result(statement=str(statement), verdict=Verdict.ERROR, reason=str(error), **known)
+
+    def _claim(self, statement: str, table: Mapping[str, Any]) -> Claim:
+        own = {key: _texts(key, table.get(key, [])) for key in _LISTS}
+        assume, random, functions = (self._lists[key] + own[key] for key in ("assume", "random", "functions"))
+        claim = read_claim(
+            statement,
+            assume,
+            own["vectors"],
+            own["integers"],
+            random=random,
+            functions=functions,
+            shared=self._scope,
         )
-    return pending(claim, id=claim_id, expect=Verdict(expect), note=note)
+        refuse_misspelt(self._unused, {each.name for each in claim.variables if each.sort == Sort.REAL})
+        for key in ("vectors", "integers"):
+            names = listed(own[key] if self._may_be_idle else self._lists[key])
+            if names and any(each.sort == Sort.REAL for each in claim.variables):
+                used = _names(table) if self._may_be_idle else self._used
+                if not any(name in used or name in self._in_common for name in map(canonical, names)):
+                    raise ClaimError(
+                        f"{key} lists {', '.join(names)}, which the claim never uses; list its own names"
+                    )
+        return claim
+
+
+def _names(*tables: Mapping[str, Any]) -> set[str]:
+    """The names in the statements and assumptions of tables, which may be malformed."""
+    values = [table.get(key, "") for table in tables for key in ("statement", "assume")]
+    texts = [text for value in values for text in (value if isinstance(value, list) else [value])]
+    return names_in(" ".join(map(str, texts)))
 
 
 def pending(claim: Claim, **known: Any) -> Result:
@@ -78,15 +146,7 @@ def pending(claim: Claim, **known: Any) -> Result:
 
 
 def _read_toml(path: Path) -> tuple[str, dict[str, Any]]:
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise ClaimError(f"{path}: the file is past the limit of {MAX_FILE_BYTES:,} bytes; split it")
-        text = path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise ClaimError(f"cannot read {path}: {error.strerror}; name a claims file") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise ClaimError(f"{path}:{line}: the text is not UTF-8; save the file as UTF-8") from None
+    text = file_text(path)
     try:
         return text, tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -131,23 +191,10 @@ def _texts(key: str, value: Any) -> list[str]:
 
 
 def _warnings(claim: Claim) -> Iterator[str]:
-    """Readings that are legal, but seldom what was meant."""
-    indices = {term.args[0].name for term in subterms(claim.formula) if term.op == "sum"}
+    """Readings that are legal, but may surprise."""
     free = {each.name for each in claim.variables}
-    for name in sorted(free):
-        if factors := _factors(name, (free | indices | {"pi"}) - {name}):
-            yield f"{name} is read as one variable; write {'*'.join(factors)} for the product"
-        if f"{name}'" in indices:
-            yield f"a sum's index is renamed {name}', since a definition brings in another {name}"
-    if variable("e") in set(claim.variables) - set(free_variables(*claim.assumptions)):
+    for index in sorted({term.args[0].name for term in subterms(claim.formula) if term.op in INDEXED}):
+        if index.endswith("'") and index[:-1] in free:
+            yield f"a sum's index is renamed {index}, since a definition brings in another {index[:-1]}"
+    if "e" in free and variable("e") not in free_variables(*claim.assumptions):
         yield "e is read as a variable; write exp(1) for Euler's number"
-
-
-def _factors(name: str, others: set[str]) -> list[str] | None:
-    """`name` as other names side by side."""
-    spelt: dict[int, list[str]] = {0: []}
-    for start in range(len(name)):
-        for other in sorted(others) if start in spelt else ():
-            if name.startswith(other, start):
-                spelt.setdefault(start + len(other), [*spelt[start], other])
-    return spelt.get(len(name))

@@ -12,8 +12,8 @@ from sympy.core.function import AppliedUndef
 
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.functions import FUNCTIONS
+from proofs_checks.language.names import spelt_out
 from proofs_checks.language.scope import Declaration, Scope
-from proofs_checks.language.syntax import spelt_out
 from proofs_checks.language.terms import ONE, PI, Sort, Term, all_of, any_of, apply, number, variable
 
 _OPERATORS = {

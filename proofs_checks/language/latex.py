@@ -4,8 +4,8 @@ import re
 from fractions import Fraction
 
 from proofs_checks.language.functions import FUNCTIONS
+from proofs_checks.language.names import GREEK
 from proofs_checks.language.printer import Level, chains, event, literal
-from proofs_checks.language.syntax import GREEK
 from proofs_checks.language.terms import Term
 
 _RELATIONS = {"<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "==": "=", "!=": r"\ne"}

@@ -2,41 +2,35 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from fractions import Fraction
-from functools import reduce
-from itertools import count, pairwise
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 
-from proofs_checks.language import terms
-from proofs_checks.language.ambiguity import refuse_ambiguity, source
+from proofs_checks.language.builder import Builder, InDefinition, Reading
 from proofs_checks.language.claims import Claim
-from proofs_checks.language.errors import ClaimError
-from proofs_checks.language.limits import MAX_LITERAL_DIGITS, MAX_NESTING, MAX_NODES, Sizes
-from proofs_checks.language.scope import Declaration, Scope
-from proofs_checks.language.syntax import (
-    FUNCTIONS,
-    SYNONYMS,
-    Misreading,
-    Node,
-    branches,
-    leaves,
-    lowered,
-    spelt_out,
-    syntax_tree,
-)
-from proofs_checks.language.terms import Sort, Term, all_of, apply, conjuncts, number, subterms, variable
-
-_RELATIONS = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!="}
-_OPERANDS = {"inner": (2,), "if": (3,), "sum": (4,), "integrable": (1, 2)}
-_THEOREMS_ONLY = {"mean": "E[...] or P[...]", "integrable": "integrable", "forall": "forall"}
+from proofs_checks.language.confusions import EULER, confusions, doubts, lookalikes, may_be_euler, misspelt
+from proofs_checks.language.errors import ClaimError, Misreading
+from proofs_checks.language.inference import Slot, Sorts, View, sequences
+from proofs_checks.language.names import GRADIENT, spelling_key
+from proofs_checks.language.scope import Declaration, Mention, Scope, listed, vetted
+from proofs_checks.language.syntax import Node
+from proofs_checks.language.terms import INDEXED, Sort, Term, conjuncts, subterms
+from proofs_checks.language.vocabulary import may_be_function
 
 
 def parse(text: str, scope: Scope | None = None) -> Term:
-    """A term or a formula. Raises `ClaimError`, which points at the column."""
-    return _Reader(text, _Reading(scope or Scope())).read()
+    """A term or a formula, in which a name that `scope` lacks is a real variable. Raises `ClaimError`."""
+    scope = scope or Scope()
+    try:
+        tree, doubted = vetted(text)
+        if doubted:
+            seen = set(scope.spellings.values())
+            for mention, doubt in doubts(list(scope.mentions(tree)), seen):
+                raise Misreading(mention.node.start, doubt)
+        return Builder(text, Reading(scope)).term(tree)
+    except Misreading as fault:
+        raise fault.within(text) from None
 
 
 def read_claim(
@@ -45,323 +39,205 @@ def read_claim(
     vectors: Iterable[str] = (),
     integers: Iterable[str] = (),
     define: Mapping[str, str] | None = None,
+    *,
+    random: Iterable[str] = (),
+    functions: Iterable[str] = (),
+    shared: Scope | None = None,
 ) -> Claim:
-    reading = _Reading(Scope().extend(vectors=vectors, integers=integers, define=define))
-
-    def relations(text: str, role: str) -> list[Term]:
-        try:
-            formula = _Reader(text, reading).read()
-        except ClaimError as error:
-            raise ClaimError(f"in the {role}, {error}") from None
-        if formula.sort != Sort.TRUTH:
-            raise ClaimError(f"the {role} {text!r} compares nothing; use one of < <= > >= == !=")
-        for term in subterms(formula):
-            if term.op in _THEOREMS_ONLY:
-                raise ClaimError(f"the {role} uses {_THEOREMS_ONLY[term.op]}, which only a Proof can check")
-        return conjuncts(formula) or [formula]
-
-    links = relations(statement, "statement")
-    texts = [assume] if isinstance(assume, str) else assume
-    assumptions = dict.fromkeys(relation for text in texts for relation in relations(text, "assumption"))
-    claim = Claim(tuple(links), tuple(assumptions))
-    _refuse_euler(claim)
+    """`shared` is what the claim's file declares. A name that nothing declares has its sort from its use."""
+    shared = shared or Scope()
+    reader = _ClaimReader(shared.extend(vectors=vectors, integers=integers, define=define))
+    own = reader.scope.names.keys() - shared.names.keys()
+    reader.find_names(statement, [assume] if isinstance(assume, str) else assume)
+    reader.find_symbols(listed(functions), listed(random))
+    reader.refuse_confusions()
+    reader.find_sorts()
+    claim = reader.claim()
+    used = {part for mention in reader.mentions for part in (mention.name.rstrip("_"), *mention.bound)}
+    used |= {mention.node.text for mention in reader.mentions}
+    refuse_misspelt(own - used, {each.name for each in claim.variables if each.sort == Sort.REAL} - own)
     return claim
 
 
-def _refuse_euler(claim: Claim) -> None:
-    e = variable("e")
-    is_base = any(term.op == "**" and term.args[0] is e for term in subterms(claim.formula))
-    is_constrained = any(
-        e in term.args[term.op == "**" :] for formula in claim.assumptions for term in subterms(formula)
-    )
-    if is_base and not is_constrained:
-        raise ClaimError(
-            "e is a base, and nothing is assumed about it; write exp(x) for Euler's number to the power x, "
-            "or for a variable add an assumption such as e > 0"
-        )
-
-
-@dataclass
-class _Reading:
-    """What all the texts of one claim share."""
-
-    scope: Scope
-    is_called: dict[str, bool] = field(default_factory=dict)
-    sizes: Sizes = field(default_factory=Sizes)
-    visits: Iterator[int] = field(default_factory=count)
-    nesting: int = 0
+def refuse_misspelt(unused: Iterable[str], undeclared: Set[str]) -> None:
+    """Raises `ClaimError` if a declared name that nothing uses resembles a variable that nothing declares."""
+    for name in sorted(unused):
+        if meant := misspelt(name, sorted(undeclared)):
+            raise ClaimError(f"{name} is declared, but the claim says {meant}; spell them alike")
 
 
 @dataclass(frozen=True)
-class _Reader:
-    """Reads one text. `bound` holds the parameters and indices in force; a method reads each grammar rule."""
+class _Text:
+    """A statement, an assumption, or the body of the definition `role`."""
 
+    role: str
     text: str
-    reading: _Reading
-    bound: Mapping[str, Term] = field(default_factory=dict)
-    expanding: tuple[str, ...] = ()
-
-    def read(self) -> Term:
-        try:
-            tree = syntax_tree(self.text)
-            refuse_ambiguity(tree, self.text)
-            return self.term(tree)
-        except Misreading as fault:
-            raise fault.within(self.text) from None
-
-    def term(self, node: Node) -> Term:
-        self.reading.nesting += 1
-        try:
-            if self.reading.nesting > MAX_NESTING:
-                raise ClaimError(f"the nesting is deeper than the limit of {MAX_NESTING}")
-            if next(self.reading.visits) > MAX_NODES:
-                raise ClaimError(f"written out, the claim is past the limit of {MAX_NODES:,} symbols")
-            rule: Callable[[Node], Term] = getattr(self, f"_{node.data}")
-            return self.reading.sizes.admit(rule(node))
-        except _InDefinition:
-            raise
-        except ClaimError as error:
-            raise Misreading(node.meta.start_pos, str(error)) from None
-        finally:
-            self.reading.nesting -= 1
-
-    def operands(self, node: Node) -> list[Term]:
-        return [self.term(branch) for branch in branches(node)]
-
-    def _start(self, node: Node) -> Term:
-        """Commas join relations, and `a, b > 0` says the same of each name."""
-        items, parts = branches(node), []
-        for i, item in enumerate(items):
-            following = next((later for later in items[i:] if later.data != "name"), item)
-            if item.data == "name" and following.data in ("chain", "membership"):
-                if branches(following)[0].data != "name":
-                    raise ClaimError("write one relation for each name in this list")
-                item = Node(following.data, [item, *following.children[1:]], following.meta)
-            parts.append(self.term(item))
-        if len(parts) > 1 and any(part.sort != Sort.TRUTH for part in parts):
-            raise ClaimError("a comma can only join relations, as in 'a > 0, b > 0' or 'a, b > 0'")
-        return parts[0] if len(parts) == 1 else all_of(*parts)
-
-    def _forall(self, node: Node) -> Term:
-        names = [spelt_out(token) for token in leaves(node) if token.type == "NAME"]
-        quantified, body = self._binding(
-            [self.reading.scope.variable(name) for name in names], branches(node)[0]
-        )
-        return reduce(lambda inner, each: _apply("forall", each, inner), reversed(quantified), body)
-
-    def _binding(self, wanted: list[Term], body: Node) -> tuple[list[Term], Term]:
-        """Reads `body` under new variables, which keep their names unless that would capture another."""
-        stand_ins = {v.name: variable(f"{v.name}#{next(self.reading.visits)}", v.sort) for v in wanted}
-        term = replace(self, bound={**self.bound, **stand_ins}).term(body)
-        chosen = []
-        for each in wanted:
-            chosen.append(terms.fresh(each, term))
-            term = terms.substitute(term, {stand_ins[each.name]: chosen[-1]})
-        return chosen, term
-
-    def _implication(self, node: Node) -> Term:
-        return _apply("implies", *self.operands(node))
-
-    def _disjunction(self, node: Node) -> Term:
-        return _apply("or", *self.operands(node))
-
-    def _conjunction(self, node: Node) -> Term:
-        return all_of(_apply("and", *self.operands(node)))
-
-    def _chain(self, node: Node) -> Term:
-        pairs = zip(leaves(node), pairwise(self.operands(node)), strict=True)
-        return all_of(*(_relation(_RELATIONS.get(sign, str(sign)), *sides) for sign, sides in pairs))
-
-    def _membership(self, node: Node) -> Term:
-        (member, low, high), (opening, _, closing) = branches(node), leaves(node)
-        if opening == "{" or closing == "}":
-            raise ClaimError("only intervals can follow 'in'; write x == 1 or x == 2 for a set")
-        inside, parts = self.term(member), []
-        if not re.fullmatch(r"[-−–] ?(∞|inf|infty|infinity|oo)", source(self.text, low)):
-            parts.append(_apply("<" if opening == "(" else "<=", self.term(low), inside))
-        if not re.fullmatch(r"\+? ?(∞|inf|infty|infinity|oo)", source(self.text, high)):
-            parts.append(_apply("<" if closing == ")" else "<=", inside, self.term(high)))
-        return all_of(*parts)
-
-    def _addition(self, node: Node) -> Term:
-        """Left to right; where no operator stands between two operands, they multiply."""
-        total = self.term(branches(node)[0])
-        for before, child in pairwise(node.children):
-            if not isinstance(child, str):
-                operator = str(before) if isinstance(before, str) else "*"
-                total = self.reading.sizes.admit(_apply(operator, total, self.term(child)))
-        return total
-
-    _product = _addition
-
-    def _signed(self, node: Node) -> Term:
-        (operand,) = self.operands(node)
-        if branches(node)[0].data == "number" and isinstance(operand.value, Fraction):
-            return number(-operand.value) if node.children[0] == "-" else operand
-        negated = _apply("neg", operand)
-        return negated if node.children[0] == "-" else operand
-
-    def _power(self, node: Node) -> Term:
-        return _apply("**", *self.operands(node))
-
-    def _superscript(self, node: Node) -> Term:
-        exponent = replace(self, text=lowered(leaves(node)[0])).read()
-        return _apply("**", *self.operands(node), exponent)
-
-    def _root(self, node: Node) -> Term:
-        return _apply("sqrt", *self.operands(node))
-
-    def _inner(self, node: Node) -> Term:
-        return _apply(str(node.data), *self.operands(node))
-
-    _floor = _ceil = _inner
-
-    def _group(self, node: Node) -> Term:
-        return self.term(branches(node)[0])
-
-    def _bars(self, node: Node) -> Term:
-        (inside,) = branches(node)
-        if inside.data == "bars" and source(self.text, node).startswith("||"):
-            return _apply("norm", *self.operands(inside))
-        term = self.term(inside)
-        return _apply("norm" if node.children[0] == "‖" or term.sort == Sort.VECTOR else "abs", term)
-
-    def _number(self, node: Node) -> Term:
-        text = unicodedata.normalize("NFKC", leaves(node)[0]).replace("⁄", "/")
-        exponent = text.lower().partition("e")[2] or "0"
-        if len(text) > MAX_LITERAL_DIGITS or len(text) + abs(int(exponent)) > MAX_LITERAL_DIGITS:
-            raise ClaimError(f"written out, this number is past the limit of {MAX_LITERAL_DIGITS:,} digits")
-        return number(Fraction(text))
-
-    def _truth(self, node: Node) -> Term:
-        return terms.TRUE if node.children[0] == "true" else terms.FALSE
-
-    def _infinity(self, node: Node) -> Term:
-        raise ClaimError("every variable is finite; ∞ can only end an interval")
-
-    def _mean(self, node: Node) -> Term:
-        inside, *time = self.operands(node)
-        if (node.children[0] == "P") != (inside.sort == Sort.TRUTH):
-            raise ClaimError(
-                "E[...] takes a term and P[...] a relation; write E*(...) or P*(...) for a product"
-            )
-        return _apply("mean", apply("if", inside, 1, 0) if inside.sort == Sort.TRUTH else inside, *time)
-
-    def _name(self, node: Node) -> Term:
-        name = spelt_out(leaves(node)[0])
-        if name in self.bound:
-            return self.bound[name]
-        if name == "pi":
-            return terms.PI
-        self._use(name, is_called=False)
-        return self._declared(name, [])
-
-    def _use(self, name: str, is_called: bool) -> None:
-        if self.reading.is_called.setdefault(name, is_called) != is_called:
-            raise ClaimError(
-                f"{name} is used as both a variable and a function; "
-                f"write {name}*(...) for a product, or rename the variable"
-            )
-
-    def _call(self, node: Node) -> Term:
-        typed, arguments = leaves(node)[0], branches(node)
-        name = spelt_out(typed)
-        declared = self.reading.scope.names.get(name)
-        is_declared = declared is not None and len(declared.parameters) > 0
-        op = SYNONYMS.get(name, name)
-        # A lower-case γ is never the Gamma function.
-        if name in self.bound or not (is_declared or (op in FUNCTIONS and typed != "γ")):
-            inside = source(self.text, arguments[0], arguments[-1])
-            raise ClaimError(
-                f"{typed} is not a known function; "
-                f"write {typed}*({inside}) for a product, or define {typed}(...)"
-            )
-        self._use(name, is_called=True)
-        if is_declared:
-            return self._declared(name, self.operands(node))
-        if op in ("min", "max"):
-            if len(arguments) < 2:
-                raise ClaimError(f"{op} takes two arguments or more")
-            return reduce(lambda a, b: self.reading.sizes.admit(_apply(op, a, b)), self.operands(node))
-        if len(arguments) not in (counts := _OPERANDS.get(op, (1,))):
-            usage = "; write sum(term, t, first, last)" if op == "sum" else ""
-            raise ClaimError(f"{op} takes {_arguments(*counts)}, not {len(arguments)}{usage}")
-        return self._sum(*arguments) if op == "sum" else _apply(op, *self.operands(node))
-
-    def _sum(self, body: Node, index: Node, *limits: Node) -> Term:
-        name = spelt_out(source(self.text, index) if index.data != "name" else leaves(index)[0])
-        if index.data != "name" or name == "pi":
-            raise ClaimError(f"the index {name} is not a variable; write sum(term, t, first, last)")
-        (bound,), term = self._binding([variable(name, Sort.INTEGER)], body)
-        ends = [_as_integer(self.term(limit)) for limit in limits]
-        for limit, end in zip(limits, ends, strict=True):
-            if end.sort != Sort.INTEGER:
-                raise ClaimError(
-                    f"the limit {source(self.text, limit)} of a sum must be an integer; "
-                    "list its variables under integers, or write floor(...)"
-                )
-        return _apply("sum", bound, term, *ends)
-
-    def _declared(self, name: str, arguments: list[Term]) -> Term:
-        declared = self.reading.scope.names.get(name, Declaration("variable"))
-        if len(arguments) != len(declared.parameters):
-            head = f"{name}({', '.join(declared.parameters)})"
-            raise ClaimError(f"{head} takes {_arguments(len(declared.parameters))}, not {len(arguments)}")
-        if declared.kind in ("variable", "call"):
-            return Term(declared.kind, tuple(arguments), name, declared.sort)
-        if name in self.expanding:
-            raise ClaimError(f"{name} is defined in terms of itself")
-        bound = dict(zip(declared.parameters, arguments, strict=True))
-        try:
-            body = _Reader(declared.text, self.reading, bound, (*self.expanding, name)).read()
-        except _InDefinition:
-            raise
-        except ClaimError as error:
-            raise _InDefinition(f"in the definition of {name}, {error}") from None
-        return Term("random", (body, *arguments), name, declared.sort) if declared.kind == "random" else body
+    tree: Node
 
 
-class _InDefinition(ClaimError):
-    """Already points at its place, in the innermost definition."""
-
-
-def _arguments(*counts: int) -> str:
-    return f"{' or '.join(map(str, counts))} argument{'s' * (counts != (1,))}"
-
-
-def _as_integer(limit: Term) -> Term:
-    """`n**2` and `10**6` are whole numbers, though a power's sort is real."""
-
-    def is_whole(term: Term) -> bool:
-        if term.op == "**":
-            exponent = term.args[1].value
-            return isinstance(exponent, Fraction) and exponent >= 0 and all(map(is_whole, term.args))
-        return term.sort == Sort.INTEGER or (
-            term.op in ("+", "-", "*", "neg") and all(map(is_whole, term.args))
-        )
-
-    return apply("floor", limit) if limit.sort == Sort.REAL and is_whole(limit) else limit
-
-
-def _relation(op: str, left: Term, right: Term) -> Term:
-    """A vector is zero when its norm is."""
-    if op in ("==", "!=") and terms.ZERO in (left, right):
-        left, right = (apply("norm", side) if side.sort == Sort.VECTOR else side for side in (left, right))
-    return _apply(op, left, right)
-
-
-def _apply(op: str, *operands: Term) -> Term:
-    """`terms.apply`, with advice when the sorts do not fit."""
+@contextmanager
+def _within(role: str, text: str) -> Iterator[None]:
     try:
-        return apply(op, *operands)
-    except ClaimError as error:
-        sorts = {operand.sort for operand in operands}
-        if op in ("norm", "inner"):
-            advice = "list the vector variables under vectors; for numbers write abs(x) and x*y"
-        elif op == "implies":
-            advice = "=> joins two relations; 'at least' is >="
-        elif Sort.VECTOR in sorts:
-            advice = "make a number of a vector with norm(v) or inner(v, w)"
-        else:
-            advice = "a relation and a number cannot stand in for each other"
-        raise ClaimError(f"{error}; {advice}") from None
+        yield
+    except Misreading as fault:
+        raise ClaimError(f"in the {role}, {fault.within(text)}") from None
+    except InDefinition as error:
+        raise ClaimError(f"in the {role}, {error}") from None
+
+
+def _text(role: str, text: str) -> _Text:
+    with _within(role, text):
+        return _Text(role, text, vetted(text)[0])
+
+
+class _ClaimReader:
+    """Each method adds what it finds to `scope`."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope, self._declared = scope, scope.names
+        self.mentions: dict[Mention, _Text] = {}
+        self._texts: list[_Text] = []
+        self._definitions: list[_Text] = []
+        self._sorts: dict[Node, Sort] = {}
+
+    def find_names(self, statement: str, assume: Iterable[str]) -> None:
+        self._texts = [_text("statement", statement), *(_text("assumption", text) for text in assume)]
+        self._gather()
+        while found := sequences(self.mentions, self.scope) - self.scope.sequences:
+            self.scope = self.scope.with_sequences(found)
+            self._gather()
+        # A quantifier over the whole statement gives assumptions, so that a witness can show its variables.
+        while (whole := self._texts[0]).tree.kind == "forall":
+            *conditions, body = (replace(whole, tree=part) for part in whole.tree.args)
+            self._texts = [body, *self._texts[1:], *(replace(each, role="assumption") for each in conditions)]
+
+    def _gather(self) -> None:
+        """The mentions in the claim, and in the definitions that it reaches."""
+        self.mentions, self._definitions = {}, []
+        waiting: list[tuple[_Text, tuple[str, ...]]] = [(text, ()) for text in self._texts]
+        reached = set()
+        for text, parameters in waiting:
+            for mention in self.scope.mentions(text.tree):
+                if mention.name not in parameters:
+                    self.mentions[mention] = text
+                declared = self.scope.names.get(mention.name)
+                if declared and declared.kind == "definition" and mention.name not in reached:
+                    reached.add(mention.name)
+                    self._definitions.append(
+                        _text(f"definition of {mention.name.rstrip('_')}", declared.text)
+                    )
+                    waiting.append((self._definitions[-1], declared.parameters))
+
+    def find_symbols(self, functions: list[str], random: list[str]) -> None:
+        """Declares the sequences, the unknown functions and the random names."""
+        given, drawn = ({self.scope.symbol(name) for name in names} for names in (functions, random))
+        variables = {mention.name for mention in self.mentions if mention.node.kind == "name"}
+        points: dict[str, set[str]] = defaultdict(set)  # the lone names that each name is applied to
+        for mention in self.mentions:
+            points[mention.name].update(arg.text for arg in mention.node.args if arg.kind == "name")
+        found: dict[str, Declaration] = {}
+        for mention in self.mentions:
+            name, node, count = mention.name, mention.node, len(mention.operands)
+            declared = self.scope.names.get(name, Declaration("variable"))
+            if name in found or name in mention.bound or declared.kind != "variable":
+                continue
+            is_evident = count > 1 or any(
+                self.scope.spelt(arg) in mention.bound for arg in node.args if arg.kind == "name"
+            )
+            is_evident |= name in ("f", "g", "h", "F") and len(points[name]) > 1
+            is_function = is_evident and name not in variables and may_be_function(name, count)
+            if name in drawn:
+                found[name] = Declaration.of_symbol(name, declared.sort, mention, "t0" if count else "0")
+            elif count > len(node.args) or (count and (name in given or is_function)):
+                found[name] = Declaration.of_symbol(name, declared.sort, mention)
+            elif name.startswith(GRADIENT):
+                advice = (
+                    "a gradient needs a class of functions; write a .proof file with 'Assume F is convex'"
+                )
+                self._refuse(mention, advice)
+        refuse_misspelt(
+            (given | drawn) - {mention.name for mention in self.mentions}, variables - given - drawn
+        )
+        if found:
+            self.scope = replace(self.scope, names={**self.scope.names, **found})
+            self._declared = {
+                **self._declared,
+                **{name: found[name] for name in found.keys() & (given | drawn)},
+            }
+
+    def refuse_confusions(self) -> None:
+        texts = [*self._texts, *self._definitions]
+        for _, message in lookalikes(text.text for text in texts):
+            raise ClaimError(message)
+        assumed = {mention.name for mention, text in self.mentions.items() if text.role == "assumption"}
+        for mention, message in confusions(list(self.mentions), self._declared, assumed):
+            self._refuse(mention, message)
+        for mention in self.mentions:
+            if mention.name == "e" and "e" not in mention.bound and "e" not in self._declared:
+                assumptions = [text.tree for text in texts if text.role == "assumption"]
+                if may_be_euler([text.tree for text in texts if text.role != "assumption"], assumptions):
+                    self._refuse(mention, EULER)
+                break
+
+    def _refuse(self, mention: Mention, message: str) -> None:
+        with _within(self.mentions[mention].role, self.mentions[mention].text):
+            raise Misreading(mention.node.start, message)
+
+    def find_sorts(self) -> None:
+        known = {mention.name: self.scope.names.get(mention.name) for mention in self.mentions}
+        slots = {name: Slot.of(each.sort) for name, each in known.items() if each and each.sort != Sort.REAL}
+        sorts, view = Sorts(), View(self.scope, slots)
+        for text in self._texts:
+            sorts.read(text.tree, view)
+        sorts.finish()
+        inferred = {
+            name: replace(declared or Declaration("variable"), sort=slots[name].sort)
+            for name, declared in known.items()
+            if name in slots and slots[name].sort != Sort.REAL
+        }
+        if inferred:
+            self.scope = replace(self.scope, names={**self.scope.names, **inferred})
+        self._sorts = {node: slot.sort for node, slot in sorts.binders.items()}
+
+    def claim(self) -> Claim:
+        reading, parts = Reading(self.scope, self._sorts), []
+        for each in self._texts:
+            with _within(each.role, each.text):
+                formula = Builder(each.text, reading).term(each.tree)
+            if formula.sort != Sort.TRUTH:
+                raise ClaimError(
+                    f"the {each.role} {each.text!r} compares nothing; use one of < <= > >= == !="
+                )
+            parts.append(conjuncts(formula) or [formula])
+        claim = Claim(tuple(parts[0]), tuple(dict.fromkeys(part for each in parts[1:] for part in each)))
+        if any(
+            node.kind in ("mean", "range") or node.text in ("integrable", "surely")
+            for each in (*self._texts, *self._definitions)
+            for node in each.tree.walk()
+        ):
+            self._refuse_idle_names(claim)
+        return claim
+
+    def _refuse_idle_names(self, claim: Claim) -> None:
+        found = [term for formula in (*claim.links, *claim.assumptions) for term in subterms(formula)]
+        ops = {term.op for term in found}
+        if ops & {"mean", "integrable", "surely"} and "random" not in ops:
+            raise ClaimError(
+                "the claim takes a mean, but nothing in it is random; list the random names under random"
+            )
+        typed = {
+            spelling_key(mention.name)
+            for mention, text in self.mentions.items()
+            if text.role in ("statement", "assumption") and mention.name not in mention.bound
+        }
+        for index in (term.args[0].name for term in found if term.op in INDEXED):
+            name = index.removesuffix("'")
+            if (
+                name != index
+                and name in {each.name for each in claim.variables}
+                and spelling_key(name) not in typed
+            ):
+                raise ClaimError(
+                    f"a definition uses {name}, which a sum over {name} does not reach; "
+                    f'give the definition a parameter, as in "eta({name})"'
+                )

@@ -2,32 +2,86 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Literal
 
-from proofs_checks.language.errors import ClaimError
-from proofs_checks.language.syntax import FUNCTIONS, Misreading, branches, spelt_out, syntax_tree
+from proofs_checks.language.ambiguity import explained, refuse_ambiguity
+from proofs_checks.language.errors import ClaimError, Misreading
+from proofs_checks.language.names import canonical, plain, spelling_key, spelt_out, subscripted
+from proofs_checks.language.syntax import Node, syntax_tree
 from proofs_checks.language.terms import Sort, Term, variable
+from proofs_checks.language.vocabulary import is_symbol
 
-Kind = Literal["variable", "definition", "call", "random"]
+Kind = Literal["variable", "definition", "call", "random", "unread"]
+
+# A declaration hides any other function of its name, so that a new one never breaks a user's file.
+_BUILT_IN = frozenset(
+    {"abs", "sqrt", "exp", "log", "min", "max", "floor", "ceil", "sin", "cos", "norm", "inner"}
+    | {"sum", "if", "integer", "integrable", "surely"}
+)
 
 
 @dataclass(frozen=True)
 class Declaration:
-    """`text` is a definition's body, or the time at which a random symbol is known."""
+    """
+    Attributes:
+        text: A definition's body, the time at which a random symbol is known, or why a name is unread.
+        body: The part of `text` that is the body, where that is not all of it.
+        indices: How many of the parameters are written as subscripts.
+        symbol: The name that its terms carry, where that is not the declared one.
+        is_local: Whether a definition stands under quantifiers, whose variables it may use.
+        first: The index of a random sequence's first term, and the term that stands for it.
+    """
 
     kind: Kind
     sort: Sort = Sort.REAL
     parameters: tuple[str, ...] = ()
     text: str = ""
+    body: Node | None = None
+    indices: int = 0
+    symbol: str = ""
+    is_local: bool = False
+    first: tuple[Term, Term] | None = None
+
+    @staticmethod
+    def of_symbol(name: str, sort: Sort, use: Mention, time: str = "") -> Declaration:
+        """A sequence or function shaped like `use`. With a `time`, in terms of t0, it is random."""
+        parameters = tuple(f"t{place}" for place in range(len(use.operands)))
+        indices = len(use.operands) - len(use.node.args)
+        return Declaration(
+            "random" if time else "call", sort, parameters, time, None, indices, name.rstrip("_")
+        )
+
+    def tree(self) -> Node:
+        return self.body or vetted(self.text)[0]
+
+
+@dataclass(slots=True, eq=False)
+class Mention:
+    """A name in a tree. `operands` are the subscripts and then the arguments of a sequence or a function."""
+
+    name: str
+    node: Node
+    operands: tuple[Node, ...]
+    bound: frozenset[str]
 
 
 @dataclass(frozen=True)
 class Scope:
-    """A name that is not declared is a real variable."""
+    """A name that is not declared is a real variable. A sequence `x_t` goes by the name `x_`.
+
+    A scope keeps the first spelling of each name that it meets, and gives it to the later ones.
+    """
 
     names: Mapping[str, Declaration] = field(default_factory=dict)
+    sequences: frozenset[str] = frozenset()
+    spellings: dict[str, str] = field(default_factory=dict, compare=False)
+
+    def __post_init__(self) -> None:
+        if not self.spellings:
+            self.spellings.update({spelling_key(name): name for name in self.names})
 
     def extend(
         self,
@@ -44,21 +98,20 @@ class Scope:
         `random={"g(t)": ("vector", "t")}` a result sort and the time at which the value is known.
         """
         names = dict(self.names)
+        larger = replace(self, names=names, spellings=dict(self.spellings))
 
         def declare(head: str, kind: Kind, sort: str, text: str = "") -> None:
-            name, parameters = _read_head(head)
+            name, parameters, indices = larger.head(_head_tree(head), head)
             if sort not in list(Sort):
                 raise ClaimError(f"{head} has the sort {sort!r}; choose from {', '.join(Sort)}")
             if kind == "variable" and parameters:
                 raise ClaimError(f"{head!r} is not a name; list each variable by itself, like 'x'")
-            if name == "pi" or (parameters and name in FUNCTIONS - {"gamma"}):
-                raise ClaimError(f"{name} is built in; choose another name")
-            declaration = Declaration(kind, Sort(sort), parameters, text)
+            declaration = Declaration(kind, Sort(sort), parameters, text, indices=indices)
             if names.setdefault(name, declaration) != declaration:
                 raise ClaimError(f"{name} is declared in two ways; keep one")
 
         for heads, sort in ((vectors, Sort.VECTOR), (integers, Sort.INTEGER)):
-            for head in (heads if isinstance(heads, str) else " ".join(heads)).replace(",", " ").split():
+            for head in listed(heads):
                 declare(head, "variable", sort)
         for head, body in (define or {}).items():
             declare(head, "definition", Sort.REAL, body)
@@ -66,23 +119,106 @@ class Scope:
             declare(head, "call", result)
         for head, (result, time) in (random or {}).items():
             declare(head, "random", result, time)
-        return Scope(names)
+        return larger
 
-    def variable(self, name: str) -> Term:
+    def with_sequences(self, stems: frozenset[str]) -> Scope:
+        """The scope with more sequences. What it declares of `x` or `x_t` passes to the sequence."""
+        names = dict(self.names)
+        for name, declared in self.names.items():
+            stem, index = subscripted(name) or (name, "")
+            if stem in stems and declared.kind == "variable":
+                names[f"{stem}_"] = declared
+            elif stem in stems and index and is_symbol(index):
+                names[f"{stem}_"] = replace(declared, parameters=(index, *declared.parameters), indices=1)
+            elif stem in stems and index.isdigit():
+                raise ClaimError(
+                    f"{name} is a term of the sequence {stem}; assume its value, and do not define it"
+                )
+        return replace(self, names=names, sequences=self.sequences | stems)
+
+    def symbol(self, typed: str) -> str:
+        """Like `name`, but `g` and `g_t` stand for the sequence, if there is one."""
+        name = self.name(typed)
+        stem = (subscripted(name) or (name,))[0]
+        return f"{stem}_" if stem in self.sequences else name
+
+    def name(self, typed: str) -> str:
+        """The name that terms carry for one that a user typed. Raises `ClaimError` if it is no name."""
+        return self.spellings.setdefault(canonical(typed), spelt_out(plain(typed).strip()))
+
+    def variable(self, typed: str) -> Term:
+        name = self.name(typed)
         return variable(name, self.names[name].sort if name in self.names else Sort.REAL)
 
+    def spelt(self, node: Node) -> str:
+        return self.spellings.setdefault(spelling_key(node.text), node.text)
 
-def _read_head(head: str) -> tuple[str, tuple[str, ...]]:
-    """`clip(v, tau)` as its name and parameters."""
-    refusal = ClaimError(f"cannot declare {head!r}; write a name, or a name with parameters like f(x, y)")
+    def resolve(self, node: Node, bound: Container[str] = ()) -> tuple[str, tuple[Node, ...]]:
+        """The name that a name or a call refers to, and its operands."""
+        if (
+            self.sequences
+            and (indexed := node.as_indexed())
+            and (stem := self.spelt(indexed)) in self.sequences
+        ):
+            index = indexed.indices[0]
+            is_index = index.kind != "name" or is_symbol(index.text) or index.text in bound
+            if node.indices or (is_index and self.spelt(node) not in bound):
+                return f"{stem}_", (*indexed.indices, *node.args)
+        return self.spelt(node) + "_" * bool(node.indices), (*node.indices, *node.args)
+
+    def head(self, node: Node, typed: str) -> tuple[str, tuple[str, ...], int]:
+        """`clip(v, tau)` or `eta_t` as its name, its parameters and how many of those are subscripts."""
+        name, operands = self.resolve(node)
+        if node.kind not in ("name", "call") or any(each.kind != "name" or each.indices for each in operands):
+            raise ClaimError(
+                f"cannot declare {typed!r}; write a name, or a name with parameters like f(x, y)"
+            )
+        parameters = tuple(map(self.spelt, operands))
+        if len(set(parameters)) < len(parameters) or "pi" in parameters:
+            raise ClaimError(f"the parameters of {typed!r} must be different variables")
+        if name == "pi" or (parameters and name in _BUILT_IN):
+            raise ClaimError(f"{name} is built in; choose another name")
+        return name, parameters, len(operands) - len(node.args)
+
+    def uses(self, tree: Node, name: str) -> bool:
+        """Whether the name is free in the tree, if only as a subscript."""
+        free = (mention for mention in self.mentions(tree) if name not in mention.bound)
+        return any(name in (mention.name, *(subscripted(mention.name) or ())[1:]) for mention in free)
+
+    def mentions(self, tree: Node, bound: frozenset[str] = frozenset()) -> Iterator[Mention]:
+        """Each name and call in the tree from left to right, with the names that are bound there."""
+        waiting = [(tree, bound)]
+        while waiting:
+            node, bound = waiting.pop()
+            if node.kind in ("name", "call"):
+                name, operands = self.resolve(node, bound)
+                yield Mention(name, node, operands, bound)
+                waiting += [(operand, bound) for operand in reversed(operands)]
+            elif node.kind in ("forall", "exists", "range"):
+                inside = bound.union(map(self.spelt, node.indices))
+                reach = 1 if node.kind == "range" else len(node.args)
+                waiting += [(arg, inside if i < reach else bound) for i, arg in enumerate(node.args)][::-1]
+            elif node.args:
+                waiting += [(part, bound) for part in reversed((*node.indices, *node.args))]
+
+
+def listed(names: Iterable[str]) -> list[str]:
+    """Names that come in one text or several, parted by commas or spaces."""
+    return (names if isinstance(names, str) else " ".join(names)).replace(",", " ").split()
+
+
+@lru_cache(maxsize=4096)
+def vetted(text: str) -> tuple[Node, bool]:
+    """The tree of a text that has one reading, and whether a name in it has a doubt. Raises `Misreading`."""
     try:
-        node, *rest = branches(syntax_tree(head))
+        tree = syntax_tree(text)
+    except Misreading as fault:
+        raise explained(fault, text) from None
+    return tree, refuse_ambiguity(tree, text)
+
+
+def _head_tree(head: str) -> Node:
+    try:
+        return vetted(head)[0]
     except Misreading:
-        raise refusal from None
-    arguments = branches(node)
-    if rest or node.data not in ("name", "call") or any(argument.data != "name" for argument in arguments):
-        raise refusal
-    parameters = tuple(spelt_out(str(argument.children[0])) for argument in arguments)
-    if len(set(parameters)) < len(parameters) or "pi" in parameters:
-        raise ClaimError(f"the parameters of {head!r} must be different variables")
-    return spelt_out(str(node.children[0])), parameters
+        return Node("unread", 0, 0)

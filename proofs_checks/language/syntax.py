@@ -1,234 +1,537 @@
-"""Text to a syntax tree: the grammar, and the spellings that people type or paste."""
+"""Tokens to a syntax tree, by recursive descent. From the loosest to the tightest:
+
+    list        formula, formula, ...
+    formula     logic [for QUANTIFIER]
+    logic       comparisons joined by <=>, =>, or, and; each may follow not, or forall NAMES:
+    comparison  addition (RELATION addition)*  |  addition in INTERVAL  |  addition in SET
+    addition    product ((+ | -) product)*
+    product     power ((* | / | nothing) power)*
+    power       (+ | -)* atom [!] [^ power]
+    atom        a number, name, call, mean, bracket, root, or sum_{t=a}^b product
+
+What a bracket, a bar or a `<` means depends on the spaces and the tokens around it, which is why no parser
+generator is used. The tree records what was typed; `ambiguity` vets it, and `builder` gives it a meaning.
+"""
+
+from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from dataclasses import dataclass
+from itertools import pairwise
 
-from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
-from lark.lark import PostLex
+from proofs_checks.language.errors import Misreading
+from proofs_checks.language.limits import MAX_CHARACTERS, MAX_NESTING
+from proofs_checks.language.names import subscripted
+from proofs_checks.language.tokens import CLOSING, Token, tokenise
+from proofs_checks.language.vocabulary import FUNCTIONS, RANGES, VARIABLE_FUNCTIONS
 
-from proofs_checks.language.errors import ClaimError
-from proofs_checks.language.limits import MAX_CHARACTERS
 
-Node = Tree[Token]
+@dataclass(slots=True, eq=False)
+class Node:
+    """
+    Attributes:
+        text: A name, a number, an operator or an opening bracket.
+        signs: What stands between the `args`; an empty sign is a product with no operator.
+        indices: The subscripts of a name, call or mean, or the names that a quantifier or a range binds.
+        doubt: What to say if this name is never plainly used as a variable.
+    """
 
-FUNCTIONS = frozenset(
-    {"abs", "sqrt", "exp", "log", "min", "max", "floor", "ceil", "gamma", "sin", "cos", "norm", "inner"}
-    | {"sum", "if", "integer", "integrable", "surely"}
-)
-SYNONYMS = {"ln": "log", "Gamma": "gamma"}
-GREEK = {
-    letter: unicodedata.name(letter).split()[-1].replace("LAMDA", "LAMBDA").lower()
-    for letter in "αβγδεζηθικλμνξοπρστυφχψω"
-}
-GREEK |= {letter.upper(): name.title() for letter, name in GREEK.items()} | {"ℓ": "ell"}
+    kind: str
+    start: int
+    end: int
+    text: str = ""
+    args: tuple[Node, ...] = ()
+    signs: tuple[str, ...] = ()
+    indices: tuple[Node, ...] = ()
+    doubt: str = ""
 
-_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᐟᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵀᴺᴷᵅᵝᵞᵟᶿ𐞥"
-_LOWERED = "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
-_LOOKALIKES = {
-    "-": "−–—‐‑‒",
-    "*": "×·⋅∙•∗",
-    "/": "÷∕⁄",
-    "^": "ˆ",
-    "|": "∣",
-    "‖": "∥",
-    "⟨": "\u2329\u3008",
-    "⟩": "\u232a\u3009",
-    "≤": "⩽≦",
-    "≥": "⩾≧",
-    "∈": "∊",
-    "Δ": "∆",
-    "'": "′’",
-    " ": "\t\n\r\u200b\u2060\u2062\ufeff",
-}
-_PLAIN = {lookalike: plain for plain, group in _LOOKALIKES.items() for lookalike in group}
+    def walk(self) -> Iterator[Node]:
+        waiting = [self]
+        while waiting:
+            node = waiting.pop()
+            yield node
+            waiting += node.args[::-1]
+            waiting += node.indices
 
-# Tokens in capitals that match no text are made by `_Context`.
-_GRAMMAR = rf"""
-start: formula (COMMA formula)*
-?formula: _FORALL NAME (COMMA NAME)* ":" formula -> forall
-        | disjunction _IMPLIES formula -> implication
-        | disjunction
-?disjunction: conjunction (_OR conjunction)*
-?conjunction: comparison (_AND comparison)*
-?comparison: addition | chain | membership
-chain: addition (RELATION addition)+
-membership: addition _IN OPEN addition COMMA addition CLOSE
-?addition: product (SIGN product)*
-?product: signed ((TIMES | OVER) signed | power)*
-?signed: SIGN signed | power
-?power: base | base POWER signed | base RAISED -> superscript
-?base: atom | ROOT base -> root
-?atom: NUMBER -> number | NAME -> name | TRUTH -> truth | INFINITY -> infinity
-     | FUNCTION OPEN formula (COMMA formula)* CLOSE -> call
-     | MEAN OPEN formula (_GIVEN addition)? CLOSE -> mean
-     | OPEN formula CLOSE -> group
-     | OPEN_BAR addition CLOSE_BAR -> bars
-     | "⟨" addition COMMA addition "⟩" -> inner
-     | "⌊" addition "⌋" -> floor
-     | "⌈" addition "⌉" -> ceil
+    def source(self, text: str) -> str:
+        return text[self.start : self.end]
 
-NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?|[¼-¾⅐-⅞]/
-NAME: /([A-Za-z][A-Za-z0-9]*|[{"".join(GREEK)}][0-9]*)(_([A-Za-z0-9]+|[{"".join(GREEK)}])|[{_LOWERED}]+)*'*/
-RAISED: /[{_RAISED}]+/
-_FORALL.2: /forall\b|∀/
-_IMPLIES.2: /==?>|[⇒⟹]/
-_OR.2: /or\b|∨/
-_AND.2: /and\b|∧/
-_IN.2: /in\b|∈/
-TRUTH.2: /(true|false)\b/
-RELATION: /[<>=!]=|[<>=≤≥≠]/
-POWER.2: "**" | "^"
-SIGN: "+" | "-"
-TIMES: "*"
-OVER: "/"
-ROOT: "√"
-INFINITY: "∞"
-COMMA: ","
-OPEN: "(" | "[" | "{{"
-CLOSE: ")" | "]" | "}}"
-BAR: "|" | "‖"
-%declare FUNCTION MEAN OPEN_BAR CLOSE_BAR _GIVEN
-%ignore " "
-"""
-_ENDS_OPERAND = ("NUMBER", "NAME", "RAISED", "CLOSE", "CLOSE_BAR")
+    def open_ranges(self) -> Iterator[Node]:
+        """The ranges such as `sum_{t=1}^T ...` that end with this node, with no bracket to close them."""
+        node = self
+        while node.kind in ("product", "signed") or (node.kind == "range" and not node.signs):
+            if node.kind == "range":
+                yield node
+            node = node.args[0 if node.kind == "range" else -1]
+
+    def normed(self) -> Node | None:
+        """What stands between double bars."""
+        inside = self.args[0]
+        if (
+            inside.kind == "bars"
+            and (inside.start, inside.text) == (self.start + 1, "|")
+            and self.text == "|"
+        ):
+            return inside.args[0]
+        return inside if self.text == "‖" else None
+
+    def as_indexed(self) -> Node | None:
+        """This name or call as a term of a sequence, if it has a subscript."""
+        if self.indices:
+            return self
+        if (parts := subscripted(self.text)) is None:
+            return None
+        index = Node("number" if parts[1].isdigit() else "name", self.start, self.end, parts[1])
+        return Node(self.kind, self.start, self.end, parts[0], self.args, indices=(index,))
+
+
+_CONNECTIVES = ("iff", "implies", "or", "and")
+_BRACKETS = ("(", "[", "{")
+_STARTS_FACTOR = frozenset({"number", "name", "inf", "bar", "√", "∑", "∏", *CLOSING})
 _ADVICE = {
-    "!": "write a factorial as gamma(n + 1), and 'not equal' as !=",
-    "\\": "LaTeX commands are not read; write eta, a/b and <=",
-    "_": "a subscript is letters and digits, as in x_t; write x_next for x_{t+1}",
-    "∑": "write sum(term, t, first, last)",
-    "<": "the relations are < <= > >= == !=, and an inner product is inner(v, w)",
+    "!": "'not equal' is !=, and a factorial follows its number, as in n!",
+    "_": "a subscript follows a name, as in x_t or x_{t+1}, and comes before a power",
+    "..": "dots are not read; write sum(term, t, first, last)",
+    "relation": "the relations are < <= > >= == !=",
     ",": "a decimal takes a point, as in 0.5; a comma only parts arguments",
+    "*": "a name with a star is x_star",
+    "^": "put what is raised in brackets; a name with a star is x_star",
 }
 
 
-class Misreading(Exception):
-    """A fault at a place in the text being read."""
-
-    def __init__(self, position: int | None, message: str) -> None:
-        self.position, self.message = position or 0, message
-
-    def within(self, text: str) -> ClaimError:
-        start = max(0, self.position - 50)
-        line = re.sub(r"\s", " ", text[start : self.position + 40])
-        pointer = " " * (self.position - start) + "^"
-        return ClaimError(f"column {self.position + 1}: {self.message}\n  {line}\n  {pointer}")
-
-
-def branches(node: Node) -> list[Node]:
-    return [child for child in node.children if isinstance(child, Tree)]
-
-
-def leaves(node: Node) -> list[Token]:
-    return [child for child in node.children if isinstance(child, Token)]
-
-
-def spelt_out(name: str) -> str:
-    """The one spelling of a name: η₁ is eta_1."""
-    name = re.sub(f"[{_LOWERED}]+", lambda run: "_" + unicodedata.normalize("NFKC", run[0]), name)
-    return "".join(GREEK.get(letter, letter) for letter in name)
-
-
-def lowered(superscript: str) -> str:
-    return unicodedata.normalize("NFKC", superscript).replace("ᐟ", "/").replace("ɑ", "α")
-
-
-def _plain(character: str) -> str:
-    """One character for one, so that columns stay put: italic 𝑥 is x, and every dash is a minus."""
-    if character in _RAISED + _LOWERED + "ℓ":
-        return character
-    folded = unicodedata.normalize("NFKC", character)
-    # Folding a raised or lowered letter that we do not know would silently move it to the baseline.
-    if len(folded) == 1 and not unicodedata.decomposition(character).startswith(("<su", "<circle")):
-        character = folded
-    return _PLAIN.get(character, character)
-
-
-class _Context(PostLex):
-    """Decides what a grammar with one token of lookahead cannot: which names are called, which bars open."""
-
-    always_accept = ("BAR",)
-
-    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
-        tokens = list(stream)
-        opened: list[Token] = []
-        doubtful: dict[int, Token] = {}
-        for i, token in enumerate(tokens):
-            after = tokens[i + 1] if i + 1 < len(tokens) else None
-            touches = after is not None and after.start_pos == token.end_pos
-            if token.type == "NAME" and after is not None and after.type == "OPEN":
-                token.type = _role_before_bracket(token, after, touches)
-            elif token.type == "BAR":
-                follows_operand = i > 0 and (tokens[i - 1].type in _ENDS_OPERAND or tokens[i - 1] in "⟩⌋⌉")
-                if follows_operand and opened and opened[-1] == token.value:
-                    token.type = "CLOSE_BAR"
-                elif follows_operand and opened and opened[-1] == "[" and _is_last_bar(tokens[i + 1 :]):
-                    token.type = "_GIVEN"
-                else:
-                    token.type = "OPEN_BAR"
-                    if follows_operand and len(opened) in doubtful:
-                        advice = "these bars pair up in two ways; write abs(...) or norm(...), or put in a *"
-                        raise Misreading(doubtful[len(opened)].start_pos, advice)
-                    doubtful.pop(len(opened), None)
-            if token.type in ("OPEN", "OPEN_BAR") or token in "⟨⌊⌈":
-                opened.append(token)
-            elif opened and (token.type in ("CLOSE", "CLOSE_BAR") or token in "⟩⌋⌉"):
-                doubtful.pop(len(opened), None)
-                opened.pop()
-                if (
-                    token.type == "CLOSE_BAR"
-                    and after
-                    and touches
-                    and after.type in ("NAME", "NUMBER", "OPEN")
-                ):
-                    doubtful[len(opened)] = token
-            elif token.type in ("RELATION", "COMMA"):
-                doubtful.pop(len(opened), None)
-            yield token
-
-
-def _role_before_bracket(name: Token, bracket: Token, touches: bool) -> str:
-    if name in ("E", "P") and bracket == "[":
-        return "MEAN"
-    if name == "gamma" and not touches:
-        raise Misreading(name.start_pos, "write gamma(...) for the function, or gamma*(...) for a product")
-    is_called = touches or name in FUNCTIONS or name in (*SYNONYMS, "Γ")
-    return "FUNCTION" if is_called and spelt_out(name) != "pi" else "NAME"
-
-
-def _is_last_bar(rest: list[Token]) -> bool:
-    depth = 0
-    for token in rest:
-        depth += (token.type == "OPEN") - (token.type == "CLOSE")
-        if depth < 0 or (depth == 0 and token.type == "BAR"):
-            return depth < 0
-    return False
-
-
-@cache
-def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", lexer="basic", postlex=_Context(), propagate_positions=True)
-
-
-@lru_cache(maxsize=4096)
 def syntax_tree(text: str) -> Node:
     """Raises `Misreading`."""
-    if len(text) > MAX_CHARACTERS:
-        raise Misreading(
-            MAX_CHARACTERS, f"the text is longer than the limit of {MAX_CHARACTERS:,} characters"
+    grammar = Grammar(text)
+    return grammar.finished(grammar.formulas())
+
+
+class Grammar:
+    """Reads `text[start:end]` from left to right. Each public method reads one rule."""
+
+    def __init__(self, text: str, start: int = 0, end: int | None = None) -> None:
+        if len(text) > MAX_CHARACTERS:
+            limit = f"the text is longer than the limit of {MAX_CHARACTERS:,} characters"
+            raise Misreading(MAX_CHARACTERS, limit)
+        self._text, self._tokens = text, tokenise(text, start, end)
+        self._place, self._nesting = 0, 0
+        self.next = self._tokens[0]
+
+    def finished(self, node: Node) -> Node:
+        self._expect("end")
+        return node
+
+    def accept(self, kind: str) -> bool:
+        found = self.next.kind == kind
+        if found:
+            self._take()
+        return found
+
+    def formulas(self) -> Node:
+        """A quantifier at the end covers the whole list."""
+        items = [self._logic()]
+        while self.accept(","):
+            items.append(self._logic())
+        return self._quantified(_joined("list", items))
+
+    def formula(self) -> Node:
+        return self._quantified(self._logic())
+
+    def quantifier(self, body: Node) -> Node:
+        """What follows 'for': `all y, z`, `t >= 0`, `t = 1..T` or `some n = 1..T`, then `with CONDITION`."""
+        word = self.next.text.lower()
+        if word in ("all", "every", "each", "any", "some"):
+            self._take()
+        names, conditions = self._bound_names()
+        if self.accept("with"):
+            conditions.append(self._logic())
+            while self.accept(","):
+                conditions.append(self._logic())
+        kind = "exists" if word == "some" else "forall"
+        return Node(kind, body.start, self._end, "for", (*conditions, body), indices=tuple(names))
+
+    def _quantified(self, body: Node) -> Node:
+        count = 0
+        while self.accept("for"):
+            body = self.quantifier(body)
+            self._limit_nesting(count := count + 1)
+        return body
+
+    def _bound_names(self) -> tuple[list[Node], list[Node]]:
+        """In `y, z in X, t = 1..T`, the names and the conditions on them."""
+        names: list[Node] = []
+        conditions: list[Node] = []
+        waiting: list[Node] = []
+        while True:
+            item = self._span(self._comparison())
+            own = [item] if item.kind == "name" else _ranging(item)
+            if not own or any(name.kind != "name" or name.indices for name in own):
+                raise Misreading(item.start, "write for all y, z, or for t >= 0, or for t = 1..T")
+            names += own
+            if item.kind == "name":
+                waiting.append(item)
+            else:
+                conditions += [*(said_of(name, item) for name in waiting), item]
+                waiting = []
+            if self.next.kind == "and":
+                raise Misreading(self.next.start, "write 'with' before a condition, or a comma before a name")
+            if not self.accept(","):
+                return names, conditions
+
+    def _span(self, item: Node) -> Node:
+        """`t = 1..T`, also as `t = 1, ..., T`, if `item` is its beginning."""
+        if item.signs != ("==",):
+            return item
+        if self.next.kind == "," and self._peek().kind == "..":
+            self._take()
+        self._expect("..")
+        self.accept(",")
+        return Node("span", item.start, (last := self._addition()).end, args=(*item.args, last))
+
+    def _logic(self) -> Node:
+        parts, words = [self._comparison()], []
+        while self.next.kind in _CONNECTIVES:
+            words.append(self._take().kind)
+            parts.append(self._comparison())
+        return _grouped(parts, words) if words else parts[0]
+
+    def _comparison(self) -> Node:
+        first = self.next
+        if first.kind in ("not", "forall"):
+            return self._prefixed()
+        sides, signs = [self._addition()], []
+        if self.next.text.lower() in ("in", "∈"):
+            return self._membership(sides[0])
+        while self.next.kind == "relation":
+            signs.append(self._relation())
+            sides.append(self._addition())
+        return _joined("chain", sides, signs)
+
+    def _prefixed(self) -> Node:
+        word = self._take()
+        self._nesting += 1
+        self._limit_nesting()
+        if word.kind == "not":
+            node = Node("not", word.start, (body := self._comparison()).end, args=(body,))
+        else:
+            names, conditions = self._bound_names()
+            self._expect(":")
+            body = self.formula()
+            node = Node("forall", word.start, body.end, "forall", (*conditions, body), indices=tuple(names))
+        self._nesting -= 1
+        return node
+
+    def _relation(self) -> str:
+        before, sign = self._tokens[self._place - 1], self._take()
+        if sign.text == "!=" and before.end == sign.start and self._text[sign.start] == "!":
+            has_factorial = any(token.kind == "!" for token in self._tokens)
+            if has_factorial or (before.kind == self.next.kind == "number"):
+                raise Misreading(sign.start, "write n! = m for a factorial, or n != m for 'not equal'")
+        return sign.text
+
+    def _membership(self, member: Node) -> Node:
+        self._take()
+        if self.next.kind == "name":
+            space = self._take()
+            return Node("element", member.start, space.end, space.text, (member,))
+        opening = self._take()
+        if opening.kind not in ("(", "["):
+            raise Misreading(
+                opening.start, "only intervals can follow 'in'; write x == 1 or x == 2 for a set"
+            )
+        low = self._addition()
+        self._expect(",")
+        high = self._addition()
+        if self.next.kind not in (")", "]"):
+            raise self._unexpected()
+        signs = ("<" if opening.kind == "(" else "<=", "<" if self._take().kind == ")" else "<=")
+        return Node("interval", member.start, self._end, args=(member, low, high), signs=signs)
+
+    def _addition(self) -> Node:
+        parts, signs = [self._product()], []
+        while self.next.kind in ("+", "-"):
+            signs.append(self._take().kind)
+            parts.append(self._product())
+        return _joined("addition", parts, signs)
+
+    def _product(self) -> Node:
+        factors, signs = [self._power()], []
+        while True:
+            kind = self.next.kind
+            if kind in ("*", "/"):
+                signs.append(self._take().kind)
+            elif (
+                kind in _STARTS_FACTOR and self.next.text not in ("In", "IN")
+            ) or self._opens_inner_product():
+                signs.append("")
+            else:
+                return _joined("product", factors, signs)
+            factors.append(self._power())
+
+    def _opens_inner_product(self) -> bool:
+        """After an operand, `<` opens one only where the spaces say so: `2<u, v> - 1`, but `0<x, y>-1`."""
+        if self.next.text != "<" or self._peek().start != self.next.end:
+            return False
+        depth = commas = 0
+        for i in range(self._place + 1, len(self._tokens) - 1):
+            before, token, after = self._tokens[i - 1 : i + 2]
+            depth += (token.kind in CLOSING) - (token.kind in CLOSING.values())
+            commas += depth == 0 and token.kind == ","
+            if depth < 0 or token.kind == "relation" or token.kind in _CONNECTIVES:
+                is_free = after.start > token.end or after.kind not in ("+", "-", *_STARTS_FACTOR)
+                return (depth, commas, token.text, before.end) == (0, 1, ">", token.start) and is_free
+        return False
+
+    def _power(self) -> Node:
+        self._nesting += 1
+        self._limit_nesting()
+        first = self.next
+        if first.kind in ("+", "-"):
+            self._take()
+            node = Node("signed", first.start, (operand := self._power()).end, first.kind, (operand,))
+        else:
+            node = self._atom()
+            if self.accept("!"):
+                node = Node("factorial", node.start, self._end, args=(node,))
+            if self.next.kind == "^":
+                exponent = self._exponent()
+                node = Node("power", node.start, exponent.end, args=(node, exponent))
+        self._nesting -= 1
+        return node
+
+    def _exponent(self) -> Node:
+        return self._bracket() if self._take().text == "raised" else self._power()
+
+    def _atom(self) -> Node:
+        token = self.next
+        if token.kind == "name":
+            return self._named()
+        if token.kind in _BRACKETS:
+            return self._bracket()
+        if token.kind in ("number", "inf", "true", "false"):
+            return Node(token.kind, token.start, self._take().end, token.text)
+        if token.kind in ("∑", "∏"):
+            return self._range(self._take())
+        if token.text in ("And", "Or", "Implies") and self._peek().kind == "(":
+            self._take()
+            return Node(token.kind, token.start, (inside := self._bracket()).end, args=inside.args)
+        if self.accept("√"):
+            self._limit_nesting(1)
+            self._nesting += 1
+            radicand = self._atom()
+            self._nesting -= 1
+            return Node("root", token.start, radicand.end, args=(radicand,))
+        if token.kind in ("bar", "⌊", "⌈", "⟨") or token.text == "<":
+            return self._enclosed()
+        raise self._unexpected("a term")
+
+    def _enclosed(self) -> Node:
+        opening = self._take()
+        inside = [self._addition()]
+        kind = {"bar": "bars", "⌊": "floor", "⌈": "ceil"}.get(opening.kind, "inner")
+        if kind == "inner":
+            if not self.accept(","):
+                raise Misreading(opening.start, f"unexpected {opening.text!r}; an inner product is <u, v>")
+            inside.append(self._addition())
+        if opening.text != "<":
+            self._expect(CLOSING.get(opening.kind, "end bar"))
+        elif (closing := self._take()).text != ">":
+            raise Misreading(closing.start, "an inner product ends in > and then a space, as in <u, v> = 0")
+        if kind == "bars" and self.next.kind == "_":
+            mark = self._take()
+            if self._limit().source(self._text).strip("{}") not in ("2", "₂"):
+                raise Misreading(mark.start, "only the Euclidean norm is read; write |v|")
+        return Node(kind, opening.start, self._end, opening.text, tuple(inside))
+
+    def _bracket(self) -> Node:
+        """A group, or with commas a tuple."""
+        opening = self._take()
+        items = [self.formula()]
+        while self.accept(","):
+            items.append(self.formula())
+        self._close(opening)
+        return Node(
+            "group" if len(items) == 1 else "tuple", opening.start, self._end, opening.kind, tuple(items)
         )
-    try:
-        return _parser().parse("".join(map(_plain, text)))
-    except UnexpectedCharacters as error:
-        position, found = error.pos_in_stream or 0, error.char
-    except UnexpectedToken as error:
-        if error.token.type == "$END":
-            missing = "a closing bracket" if "NAME" not in error.expected else "a term"
-            raise Misreading(len(text.rstrip()), f"the text ends where {missing} should follow") from None
-        position, found = error.token.start_pos or 0, error.token.value
-        if error.expected == {"OPEN"}:
-            advice = "write an interval like (1, 2] after 'in'; whole numbers are listed under integers"
-            raise Misreading(position, advice) from None
-    advice = f"; {_ADVICE[found]}" if found in _ADVICE else ""
-    raise Misreading(position, f"unexpected {found!r}{advice}")
+
+    def _close(self, opening: Token) -> None:
+        if self.next.kind in (")", "]", "}") and self.next.kind != CLOSING[opening.kind]:
+            raise Misreading(self.next.start, f"{opening.text} is closed by {self.next.text}")
+        self._expect(CLOSING[opening.kind])
+
+    def _named(self) -> Node:
+        token = self._take()
+        node = Node("name", token.start, token.end, token.text)
+        if self.next.kind == "_" and self.next.start == token.end:
+            if token.text in RANGES and self._has_range():
+                return self._range(token)
+            self._subscripts(node)
+        typed = self._text[token.start : token.end]
+        is_function = node.text in FUNCTIONS and typed != "γ"
+        if self.next.kind == "^" and is_function and (typed == "Γ" or node.text not in VARIABLE_FUNCTIONS):
+            return self._function_power(node)
+        if self.next.kind == "[" and re.fullmatch(r"(E|P|Pr)(_\w+)?", node.text):
+            return self._mean(node.as_indexed() or node)
+        is_called = self.next.kind in _BRACKETS and (self.next.start == node.end or is_function)
+        return self._call(node) if is_called and node.text != "pi" else node
+
+    def _subscripts(self, node: Node) -> None:
+        """`x_{max}` and `x_{t}` are `x_max` and `x_t`; any other subscripts are kept as terms."""
+        self._take()
+        if self.next.kind not in ("{", "("):
+            raise Misreading(self.next.start, _ADVICE["_"])
+        inside = self._bracket()
+        first, node.end = inside.args[0], inside.end
+        if inside.kind == "group" and first.kind in ("name", "number", "inf") and first.text.isalnum():
+            node.text += f"_{first.text}"
+        else:
+            node.indices = inside.args
+
+    def _call(self, name: Node) -> Node:
+        if self._text[name.start : name.end] == "gamma" and self.next.start > name.end:
+            raise Misreading(name.start, "write gamma(...) for the function, or gamma*(...) for a product")
+        inside = self._bracket()
+        call = Node("call", name.start, inside.end, name.text, inside.args, (inside.text,), name.indices)
+        return _as_range(call) if name.text in RANGES and name.text not in ("min", "max") else call
+
+    def _function_power(self, name: Node) -> Node:
+        """`sin^2(x)` is `sin(x)^2`."""
+        self._take()
+        exponent = self._limit() if self.next.kind not in ("+", "-") else None
+        if exponent is None or any(part.kind == "signed" for part in exponent.walk()):
+            advice = f"write 1/{name.text}(...) for a reciprocal, or the inverse function by its own name"
+            raise Misreading(name.start, advice)
+        if self.next.kind not in _BRACKETS:
+            advice = f"write {name.text}(...)^{exponent.source(self._text)}"
+            raise Misreading(name.start, "write exp(...)" if name.text == "exp" else advice)
+        call = self._call(name)
+        return Node("power", name.start, call.end, args=(call, exponent))
+
+    def _mean(self, name: Node) -> Node:
+        opening = self._take()
+        inside = [self.formula()]
+        if not name.indices and self.accept("given"):
+            inside.append(self._addition())
+        self._close(opening)
+        return Node("mean", name.start, self._end, name.text[0], tuple(inside), indices=name.indices)
+
+    def _has_range(self) -> bool:
+        """Whether the subscript that follows holds a relation, as that of `max_{t=1}` does."""
+        for token in self._tokens[self._place :]:
+            if token.kind in ("relation", "in", "}"):
+                return token.kind != "}"
+        return False
+
+    def _range(self, word: Token) -> Node:
+        """`sum_{t=1}^T BODY`; the limits may also be `{t=1..T}` or `{1<=t<=T}`."""
+        advice = Misreading(word.start, f"write {word.text}_{{t=1}}^T before the term")
+        if not (self.accept("_") and self.accept("{")):
+            raise advice
+        below = self._comparison()
+        if self.next.kind != "}":
+            below = self._span(below)
+        self._expect("}")
+        if below.kind == "span":
+            index, first, last = below.args
+        elif below.signs == ("<=", "<=") and below.kind == "chain":
+            first, index, last = below.args
+        elif below.signs == ("==",) and self.accept("^"):
+            (index, first), last = below.args, self._limit()
+            if last.kind != "group" and self.next.start == last.end and self.next.kind not in _BRACKETS:
+                raise Misreading(
+                    last.start, "put the upper limit in braces, as in ^{T-1}, or a space after it"
+                )
+        else:
+            raise advice
+        if index.kind != "name" or index.indices:
+            raise advice
+        body = self._product()
+        return Node("range", word.start, body.end, RANGES[word.text], (body, first, last), indices=(index,))
+
+    def _limit(self) -> Node:
+        """A bracket, or one token, which is never called."""
+        if self.next.kind in _BRACKETS:
+            return self._bracket()
+        if self.next.kind not in ("name", "number", "inf"):
+            raise self._unexpected("a term")
+        token = self._take()
+        return Node(token.kind, token.start, token.end, token.text)
+
+    @property
+    def _end(self) -> int:
+        return self._tokens[self._place - 1].end
+
+    def _peek(self) -> Token:
+        return self._tokens[min(self._place + 1, len(self._tokens) - 1)]
+
+    def _take(self) -> Token:
+        token = self.next
+        if token.kind != "end":
+            self._place += 1
+            self.next = self._tokens[self._place]
+        return token
+
+    def _expect(self, kind: str) -> None:
+        if not self.accept(kind):
+            raise self._unexpected(
+                "a closing bracket" if kind in ("end bar", *CLOSING.values()) else repr(kind)
+            )
+
+    def _limit_nesting(self, more: int = 0) -> None:
+        if self._nesting + more > MAX_NESTING:
+            raise Misreading(self.next.start, f"the nesting is deeper than the limit of {MAX_NESTING}")
+
+    def _unexpected(self, wanted: str = "a closing bracket") -> Misreading:
+        token = self.next
+        if token.kind == "end":
+            return Misreading(token.start, f"the text ends where {wanted} should follow")
+        advice = f"; {_ADVICE[token.kind]}" if token.kind in _ADVICE else ""
+        if token.text.isalpha() and token.kind not in ("name", "^", "_"):
+            advice = "; the word is reserved"
+        return Misreading(
+            token.start, f"unexpected {self._text[token.start : token.end] or token.kind!r}{advice}"
+        )
+
+
+def said_of(name: Node, relation: Node) -> Node:
+    """In `a, b > 0`, the relation for `a`."""
+    if relation.kind not in ("chain", "interval", "element", "span") or relation.args[0].kind != "name":
+        raise Misreading(name.start, "write one relation for each name in this list")
+    return Node(
+        relation.kind, relation.start, relation.end, relation.text, (name, *relation.args[1:]), relation.signs
+    )
+
+
+def _as_range(call: Node) -> Node:
+    """`sum(term, t, first, last)`, and SymPy's `Sum(term, (t, first, last), ...)`, innermost first."""
+    node, *rest = call.args
+    ranges = [each.args for each in rest] if all(each.kind == "tuple" for each in rest) else [tuple(rest)]
+    if not ranges or any(len(each) != 3 or each[0].kind != "name" or each[0].indices for each in ranges):
+        return call
+    for index, first, last in ranges:
+        node = Node(
+            "range", call.start, call.end, RANGES[call.text], (node, first, last), call.signs, (index,)
+        )
+    return node
+
+
+def _ranging(condition: Node) -> list[Node]:
+    """What ranges in a quantifier's condition: t in `t >= 0` and in `1 <= t <= T`."""
+    if condition.kind == "chain" and len(condition.args) > 2:
+        return list(condition.args[1:-1])
+    return list(condition.args[:1]) if condition.kind in ("chain", "interval", "element", "span") else []
+
+
+def _joined(kind: str, parts: list[Node], signs: list[str] | None = None) -> Node:
+    if len(parts) == 1:
+        return parts[0]
+    return Node(kind, parts[0].start, parts[-1].end, args=tuple(parts), signs=tuple(signs or ()))
+
+
+def _grouped(parts: list[Node], words: list[str]) -> Node:
+    """`parts`, with a connective of `words` between each two, split at the loosest."""
+    if not words:
+        return parts[0]
+    loosest = min(words, key=_CONNECTIVES.index)
+    cuts = [0, *(i + 1 for i, word in enumerate(words) if word == loosest), len(parts)]
+    return _joined(loosest, [_grouped(parts[a:b], words[a : b - 1]) for a, b in pairwise(cuts)])

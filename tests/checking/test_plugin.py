@@ -25,7 +25,7 @@ def test_other_runs_load_nothing_but_the_plugin(tmp_path):
     (tmp_path / "test_it.py").write_text(
         "import sys\n"
         "def test():\n"
-        "    ours = [name for name in sys.modules if name.startswith(('proofs_checks.', 'lark', 'flint'))]\n"
+        "    ours = [name for name in sys.modules if name.startswith(('proofs_checks.', 'flint'))]\n"
         "    assert ours == ['proofs_checks.pytest_plugin']\n"
     )
     assert "1 passed" in run_pytest(tmp_path)

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from proofs_checks import ClaimError
-from proofs_checks.checking.reading import read_file, read_table
+from proofs_checks.checking.reading import read_file, read_statements
 
 FILE = """\
 assume = ["1 < p <= 2"]
@@ -101,15 +101,27 @@ def test_a_bad_claim_does_not_hide_the_others(read, lines, reason):
 
 @pytest.mark.parametrize(
     ("statement", "warning"),
+    [("|e| >= 0", "exp(1)"), ("sum(step, t, 1, 3) > t", "renamed t'"), ("eta <= a + t", None)],
+)
+def test_warns_of_a_reading_that_may_surprise(statement, warning):
+    (result,) = read_statements([statement], {"define": {"step": "1/t"}})
+    assert [warning in text for text in result.warnings] == ([True] if warning else [])
+
+
+@pytest.mark.parametrize(
+    ("top", "own", "errors"),
     [
-        ("2ab <= a^2 + b^2", "a*b"),
-        ("etaL <= η*L", "eta*L"),
-        ("xyz <= x + y + z", "x*y*z"),
-        ("log(e) == 1", "exp(1)"),
-        ("sum(step, t, 1, 3) > 0", "renamed t'"),
-        ("eta <= a + t", None),
+        ('integers = ["N"]', "", [True, False]),
+        ("", 'integers = ["k"]', [True, False]),
+        ('integers = ["m", "k"]', "", [False, False]),
+        ('vectors = ["v"]', 'integers = ["n", "k"]', [False, False]),
     ],
 )
-def test_warns_of_a_doubtful_reading(statement, warning):
-    found = read_table({"statement": statement}, "a", {"define": {"step": "1/t"}}).warnings
-    assert [warning in text for text in found] == ([True] if warning else [])
+def test_a_declaration_that_misses_its_claim_is_an_error(read, top, own, errors):
+    results = read(f'{top}\n[[claim]]\nstatement = "n^2 >= n"\n{own}\n[[claim]]\nstatement = "m^2 >= m"')
+    assert [result.verdict == "error" for result in results] == errors
+
+
+def test_a_command_line_declares_for_any_of_its_statements():
+    assert [r.verdict for r in read_statements(["x > 0", "n > 0"], {"integers": ["n"]})] == ["unknown"] * 2
+    assert "never uses" in read_statements(["x > 0"], {"integers": ["n"]})[0].reason

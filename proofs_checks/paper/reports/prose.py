@@ -5,7 +5,7 @@ from collections.abc import Container
 
 from markupsafe import Markup, escape
 
-from proofs_checks.language.syntax import GREEK
+from proofs_checks.language.names import GREEK
 
 _SYMBOLS = {name: letter for letter, name in GREEK.items()}
 _SYMBOLS |= {

@@ -1,0 +1,442 @@
+"""A syntax tree to the term that it means."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import reduce
+from itertools import pairwise
+
+from proofs_checks.language import terms
+from proofs_checks.language.errors import ClaimError, Misreading
+from proofs_checks.language.limits import MAX_LITERAL_DIGITS, MAX_NESTING, MAX_NODES, Sizes
+from proofs_checks.language.names import GRADIENT, plain
+from proofs_checks.language.scope import Declaration, Scope
+from proofs_checks.language.syntax import Node, said_of
+from proofs_checks.language.terms import Sort, Term, all_of, apply, number, variable
+from proofs_checks.language.vocabulary import (
+    FUNCTIONS,
+    NOT_NUMBERS,
+    SYMPY_OPERATORS,
+    unknown_function,
+)
+
+_VARIABLE = Declaration("variable")
+
+
+@dataclass
+class Reading:
+    """What all the texts of one claim or sentence share.
+
+    Attributes:
+        sorts: The sort of each quantified name, by its node, where the scope does not give it.
+        quantified: The names that the sentence as a whole quantifies.
+        is_on_paper: Whether a power with an integer exponent is 1 at the exponent 0, whatever its base.
+    """
+
+    scope: Scope
+    sorts: Mapping[Node, Sort] = field(default_factory=dict)
+    quantified: frozenset[str] = frozenset()
+    is_on_paper: bool = False
+    is_called: dict[str, bool] = field(default_factory=dict)
+    sizes: Sizes = field(default_factory=Sizes)
+    visits: int = 0
+    nesting: int = 0
+
+
+class InDefinition(ClaimError):
+    """Already points at its place, in the innermost definition."""
+
+
+@dataclass(frozen=True)
+class Builder:
+    """Builds the terms of one text. `bound` holds the parameters and indices in force.
+
+    A method `_kind` builds each kind of node. A fault is raised as a `Misreading` at its node.
+    """
+
+    text: str
+    reading: Reading
+    bound: Mapping[str, Term] = field(default_factory=dict)
+    expanding: tuple[str, ...] = ()
+
+    def term(self, node: Node) -> Term:
+        reading = self.reading
+        reading.nesting += 1
+        reading.visits += 1
+        try:
+            if reading.nesting > MAX_NESTING:
+                raise ClaimError(f"the nesting is deeper than the limit of {MAX_NESTING}")
+            if reading.visits > MAX_NODES:
+                raise ClaimError(f"written out, the claim is past the limit of {MAX_NODES:,} symbols")
+            rule: Callable[[Node], Term] = getattr(self, f"_{node.kind}")
+            return reading.sizes.admit(rule(node))
+        except InDefinition:
+            raise
+        except ClaimError as error:
+            raise Misreading(node.start, str(error)) from None
+        finally:
+            reading.nesting -= 1
+
+    def formula(self, node: Node) -> Term:
+        if (term := self.term(node)).sort != Sort.TRUTH:
+            raise Misreading(node.start, "this compares nothing; use one of < <= > >= == !=")
+        return term
+
+    def quantified(self, name: Node) -> Term:
+        """The variable that a quantifier binds."""
+        scope = self.reading.scope
+        if name.text == "pi":
+            raise Misreading(name.start, "pi is built in; choose another name")
+        return variable(scope.spelt(name), self.reading.sorts.get(name) or scope.variable(name.text).sort)
+
+    def operands(self, node: Node) -> list[Term]:
+        return [self.term(arg) for arg in node.args]
+
+    def _list(self, node: Node) -> Term:
+        """Commas join relations, and `a, b > 0` says the same of each name."""
+        parts, following = [], None
+        for item in reversed(node.args):
+            following = following if item.kind == "name" else item
+            parts.append(self.term(said_of(item, following) if following and item is not following else item))
+        if any(part.sort != Sort.TRUTH for part in parts):
+            raise ClaimError("a comma can only join relations, as in 'a > 0, b > 0' or 'a, b > 0'")
+        return all_of(*reversed(parts))
+
+    _tuple = _list
+
+    def _forall(self, node: Node) -> Term:
+        def claim(inside: Builder) -> Term:
+            *conditions, body = map(inside.formula, node.args)
+            return _apply("implies", all_of(*conditions), body) if conditions else body
+
+        names, body = self._binding([self.quantified(name) for name in node.indices], claim)
+        return reduce(lambda inner, each: _apply("forall", each, inner), reversed(names), body)
+
+    def _exists(self, node: Node) -> Term:
+        """`A for some n = 1..T` says that `not A for all n = 1..T` fails."""
+
+        def denial(inside: Builder) -> Term:
+            *conditions, body = map(inside.formula, node.args)
+            return terms.implies(all_of(*conditions), terms.negate(body))
+
+        names, body = self._binding([self.quantified(name) for name in node.indices], denial)
+        return terms.negate(reduce(lambda inner, each: _apply("forall", each, inner), reversed(names), body))
+
+    def _binding(self, wanted: list[Term], build: Callable[[Builder], Term]) -> tuple[list[Term], Term]:
+        """Builds a body under new variables, which keep their names unless that would capture another."""
+        stand_ins = {v.name: variable(f"{v.name}#{self.reading.nesting}", v.sort) for v in wanted}
+        term = build(replace(self, bound={**self.bound, **stand_ins}))
+        chosen = []
+        for each in wanted:
+            chosen.append(terms.fresh(each, term))
+            term = terms.substitute(term, {stand_ins[each.name]: chosen[-1]})
+        return chosen, term
+
+    def _iff(self, node: Node) -> Term:
+        pairs = pairwise(self.operands(node))
+        return all_of(*(all_of(_apply("implies", a, b), _apply("implies", b, a)) for a, b in pairs))
+
+    def _implies(self, node: Node) -> Term:
+        admit = self.reading.sizes.admit
+        return reduce(
+            lambda then, given: admit(_apply("implies", given, then)), reversed(self.operands(node))
+        )
+
+    def _or(self, node: Node) -> Term:
+        return _apply("or", *self.operands(node))
+
+    def _and(self, node: Node) -> Term:
+        return all_of(_apply("and", *self.operands(node)))
+
+    def _not(self, node: Node) -> Term:
+        return terms.negate(self.formula(node.args[0]))
+
+    def _chain(self, node: Node) -> Term:
+        sides = [_infinity(side) or self.term(side) for side in node.args]
+        return all_of(*(_link(sign, *pair) for sign, pair in zip(node.signs, pairwise(sides), strict=True)))
+
+    def _interval(self, node: Node) -> Term:
+        (member, low, high), parts = node.args, []
+        inside = self.term(member)
+        if _infinity(low) != "-inf":
+            parts.append(_apply(node.signs[0], self.term(low), inside))
+        if _infinity(high) != "inf":
+            parts.append(_apply(node.signs[1], inside, self.term(high)))
+        return all_of(*parts)
+
+    def _span(self, node: Node) -> Term:
+        index, first, last = (self._integer(arg, "limit") for arg in node.args)
+        return all_of(first <= index, index <= last)
+
+    def _element(self, node: Node) -> Term:
+        name = self.reading.scope.spelt(node)
+        declared = self.reading.scope.names.get(name, _VARIABLE)
+        if declared.sort != Sort.TRUTH and declared.kind != "unread":
+            advice = "write an interval like (1, 2] after 'in'; whole numbers are listed under integers"
+            raise ClaimError(f"{name} is not known to be a closed convex set; {advice}")
+        return self._declared(name, self.operands(node))
+
+    def _product(self, node: Node) -> Term:
+        """Left to right; where no operator stands between two operands, they multiply."""
+        total = self.term(node.args[0])
+        for sign, arg in zip(node.signs, node.args[1:], strict=True):
+            operand = self.term(arg)
+            if not sign and total is terms.ONE and operand.sort == Sort.TRUTH:  # 1{A} is an indicator.
+                total = _indicator(operand)
+            else:
+                total = self.reading.sizes.admit(_apply(sign or "*", total, operand))
+        return total
+
+    def _addition(self, node: Node) -> Term:
+        self._refuse_stray_index(node)
+        return self._product(node)
+
+    def _refuse_stray_index(self, node: Node) -> None:
+        """In `sum_{t=1}^T a_t + b_t` the sum ends at the +, and nothing binds the last t."""
+        for place, part in enumerate(node.args[:-1]):
+            for open_range in part.open_ranges():
+                index, body = self.reading.scope.spelt(open_range.indices[0]), open_range.args[0]
+                if index in self.bound or index in self.reading.quantified:
+                    continue
+                for later in (
+                    each for each in node.args[place + 1 :] if self.reading.scope.uses(each, index)
+                ):
+                    head, term = self.text[open_range.start : body.start], body.source(self.text)
+                    rest = self.text[body.end : later.end]
+                    readings = f"{head}({term}{rest}), or ({head}{term}){rest} if this {index} is another"
+                    raise Misreading(later.start, f"the index {index} is not bound here; write {readings}")
+
+    def _signed(self, node: Node) -> Term:
+        (operand,) = self.operands(node)
+        negated = number(-operand.rational) if node.args[0].kind == "number" else _apply("neg", operand)
+        return negated if node.text == "-" else operand
+
+    def _power(self, node: Node) -> Term:
+        base, exponent = self.operands(node)
+        power = self.reading.sizes.admit(_apply("**", base, exponent))
+        may_be_zero = (term.op not in ("number", "exp") or term is terms.ZERO for term in (base, exponent))
+        if self.reading.is_on_paper and exponent.sort == Sort.INTEGER and all(may_be_zero):
+            return terms.ONE if exponent is terms.ZERO else apply("if", terms.equal(exponent, 0), 1, power)
+        return power
+
+    def _root(self, node: Node) -> Term:
+        return _apply("sqrt", *self.operands(node))
+
+    def _inner(self, node: Node) -> Term:
+        return _apply(node.kind, *self.operands(node))
+
+    _floor = _ceil = _factorial = _inner
+
+    def _group(self, node: Node) -> Term:
+        return self.term(node.args[0])
+
+    def _bars(self, node: Node) -> Term:
+        if (inside := node.normed()) is not None:
+            return _apply("norm", self.term(inside))
+        (term,) = self.operands(node)
+        return _apply("norm" if term.sort == Sort.VECTOR else "abs", term)
+
+    def _number(self, node: Node) -> Term:
+        if node.text.isascii() and node.text.isdigit() and len(node.text) <= MAX_LITERAL_DIGITS:
+            return number(int(node.text))
+        text = unicodedata.normalize("NFKC", node.text).replace("⁄", "/")
+        exponent = text.lower().partition("e")[2] or "0"
+        if len(text) > MAX_LITERAL_DIGITS or len(text) + abs(int(exponent)) > MAX_LITERAL_DIGITS:
+            raise ClaimError(f"written out, this number is past the limit of {MAX_LITERAL_DIGITS:,} digits")
+        return number(Fraction(text))
+
+    def _true(self, node: Node) -> Term:
+        return terms.TRUE
+
+    def _false(self, node: Node) -> Term:
+        return terms.FALSE
+
+    def _inf(self, node: Node) -> Term:
+        raise ClaimError(_FINITE)
+
+    def _mean(self, node: Node) -> Term:
+        inside, *time = self.operands(node)
+        if len(node.indices) > 1:
+            raise ClaimError("a mean has one subscript, the step: E_t[...]")
+        time += [self._integer(step, "step") - 1 for step in node.indices]
+        if (node.text == "P") != (inside.sort == Sort.TRUTH):
+            raise ClaimError(
+                "E[...] takes a term and P[...] a relation; write E*(...) or P*(...) for a product"
+            )
+        return _apply("mean", _indicator(inside) if inside.sort == Sort.TRUTH else inside, *time)
+
+    def _range(self, node: Node) -> Term:
+        body, *limits = node.args
+        is_series = node.text == "sum" and _infinity(limits[1]) == "inf"
+        index = variable(self.quantified(node.indices[0]).name, Sort.INTEGER)
+        (index,), term = self._binding([index], lambda inside: inside.term(body))
+        ends = [self._integer(limit, "limit") for limit in limits[: 2 - is_series]]
+        return _apply("series" if is_series else node.text, index, term, *ends)
+
+    def _integer(self, node: Node, role: str) -> Term:
+        term = self.term(node)
+        term = apply("floor", term) if term.sort == Sort.REAL and _is_whole(term) else term
+        if term.sort != Sort.INTEGER:
+            advice = "list its variables under integers, or write floor(...)"
+            raise Misreading(node.start, f"the {role} {node.source(self.text)} must be an integer; {advice}")
+        return term
+
+    def _name(self, node: Node) -> Term:
+        scope = self.reading.scope
+        name, operands = scope.resolve(node, self.bound)
+        if name in self.bound:
+            return self.bound[name]
+        if name == "pi":
+            return terms.PI
+        if name not in scope.names:
+            if name.startswith(GRADIENT):
+                raise ClaimError(f"a gradient is taken at a point; write {name}(x)")
+            if name.lower() in NOT_NUMBERS:
+                raise ClaimError(f"{name} is not a number; every term is a finite real number or a vector")
+        self._use(name, is_called=False)
+        return self._symbol(name, node, operands)
+
+    def _use(self, name: str, is_called: bool) -> None:
+        if self.reading.is_called.setdefault(name, is_called) != is_called:
+            raise ClaimError(
+                f"{name} is used as both a variable and a function; "
+                f"write {name}*(...) for a product, or rename the variable"
+            )
+
+    def _call(self, node: Node) -> Term:
+        name, operands = self.reading.scope.resolve(node, self.bound)
+        declared = self.reading.scope.names.get(name, _VARIABLE)
+        is_declared = len(declared.parameters) > declared.indices or declared.kind == "unread"
+        op = FUNCTIONS.get(name) or SYMPY_OPERATORS.get(name) or name * (name == "Piecewise")
+        # A lower-case γ is never the Gamma function.
+        if name in self.bound or not (is_declared or (op and self.text[node.start] != "γ")):
+            typed, _, inside = node.source(self.text)[:-1].partition(node.signs[0])
+            if name in self.bound or name in self.reading.scope.names:
+                raise ClaimError(f"{typed} is not a function; write {typed}*({inside}) for a product")
+            raise ClaimError(unknown_function(plain(typed).strip(), inside))
+        self._use(name, is_called=True)
+        if is_declared:
+            return self._symbol(name, node, operands)
+        if op == "Piecewise":
+            return self._piecewise(node)
+        if op in ("min", "max"):
+            if len(node.args) < 2:
+                raise ClaimError(f"{op} takes two arguments or more")
+            return reduce(lambda a, b: self.reading.sizes.admit(_apply(op, a, b)), self.operands(node))
+        counts = sorted({signature.index(">") for signature in terms.SIGNATURES[op].split()})
+        if op in terms.RANGES:
+            raise ClaimError(f"write {name}(term, t, first, last), with a variable for the index t")
+        if len(node.args) not in counts:
+            advice = "; write log(x)/log(b) for the base b" * (op == "log")
+            raise ClaimError(f"{op} takes {_arguments(*counts)}, not {len(node.args)}{advice}")
+        return _apply(op, *self.operands(node))
+
+    def _piecewise(self, node: Node) -> Term:
+        if any(len(case.args) != 2 or case.kind != "tuple" for case in node.args):
+            raise ClaimError("write Piecewise((value, condition), (value, True))")
+        *cases, (otherwise, last) = map(self.operands, node.args)
+        if last is not terms.TRUE:
+            raise ClaimError("the last condition of Piecewise must be True")
+        for value, condition in reversed(cases):
+            otherwise = self.reading.sizes.admit(_apply("if", condition, value, otherwise))
+        return otherwise
+
+    def _symbol(self, name: str, node: Node, operands: tuple[Node, ...]) -> Term:
+        count, declared = len(operands) - len(node.args), self.reading.scope.names.get(name, _VARIABLE)
+        if count != declared.indices and declared.kind != "unread":
+            stem = name.rstrip("_")
+            raise ClaimError(
+                f"{stem} takes {declared.indices} subscripts here, not {count}; or write {stem}(t)"
+            )
+        indices = [self._integer(index, "index") for index in operands[:count]]
+        return self._declared(name, indices + self.operands(node))
+
+    def _declared(self, name: str, arguments: list[Term]) -> Term:
+        declared = self.reading.scope.names.get(name, _VARIABLE)
+        if declared.kind == "unread":
+            raise ClaimError(declared.text)
+        if len(arguments) != len(declared.parameters):
+            head = f"{name}({', '.join(declared.parameters)})"
+            raise ClaimError(f"{head} takes {_arguments(len(declared.parameters))}, not {len(arguments)}")
+        if declared.first is not None and arguments[0] is declared.first[0]:
+            return declared.first[1]
+        if declared.kind in ("variable", "call"):
+            return Term(declared.kind, tuple(arguments), declared.symbol or name, declared.sort)
+        if name in self.expanding:
+            raise ClaimError(f"{name.rstrip('_')} is defined in terms of itself")
+        bound = dict(zip(declared.parameters, arguments, strict=True))
+        try:
+            body = Builder(declared.text, self.reading, bound, (*self.expanding, name)).term(declared.tree())
+        except Misreading as fault:
+            raise InDefinition(
+                f"in the definition of {name.rstrip('_')}, {fault.within(declared.text)}"
+            ) from None
+        if declared.kind == "random":
+            return Term("random", (body, *arguments), declared.symbol or name, declared.sort)
+        return body
+
+
+_FINITE = "every term is finite, so inf only ends an interval or a series, or bounds a variable or a mean"
+
+
+def _infinity(node: Node) -> str:
+    """'inf' or '-inf' if the node is one of them."""
+    if node.kind == "group":
+        return _infinity(node.args[0])
+    if node.kind == "signed" and node.args[0].kind == "inf":
+        return node.text.strip("+") + "inf"
+    return "inf" * (node.kind == "inf")
+
+
+def _link(sign: str, left: Term | str, right: Term | str) -> Term:
+    if isinstance(left, Term) and isinstance(right, Term):
+        if sign in ("==", "!=") and terms.ZERO in (left, right):  # A vector is zero when its norm is.
+            left, right = (
+                apply("norm", side) if side.sort == Sort.VECTOR else side for side in (left, right)
+            )
+        return _apply(sign, left, right)
+    low, high = (right, left) if sign[0] == ">" else (left, right)
+    if sign[0] in "<>" and (high == "inf" or low == "-inf"):
+        bounded = low if high == "inf" else high
+        if isinstance(bounded, Term) and bounded.op == "mean" and len(sign) == 1 and high == "inf":
+            return apply("integrable", *bounded.args)
+        if isinstance(bounded, Term) and bounded.op == "variable" and bounded.is_scalar:
+            return terms.TRUE
+    raise ClaimError(_FINITE)
+
+
+def _indicator(event: Term) -> Term:
+    is_denial = event.op == "implies" and event.args[0].op == "forall" and event.args[1] is terms.FALSE
+    return apply("if", event.args[0], 0, 1) if is_denial else apply("if", event, 1, 0)
+
+
+def _arguments(*counts: int) -> str:
+    return f"{' or '.join(map(str, counts))} argument{'s' * (counts != (1,))}"
+
+
+def _is_whole(term: Term) -> bool:
+    """`n**2` and `10**6` are whole numbers, though a power's sort is real."""
+    if term.op == "**":
+        exponent = term.args[1].value
+        return isinstance(exponent, Fraction) and exponent >= 0 and all(map(_is_whole, term.args))
+    return term.sort == Sort.INTEGER or (term.op in ("+", "-", "*", "neg") and all(map(_is_whole, term.args)))
+
+
+def _apply(op: str, *operands: Term) -> Term:
+    """`terms.apply`, with advice when the sorts do not fit."""
+    try:
+        return Term(op, operands)
+    except ClaimError as error:
+        sorts = {operand.sort for operand in operands}
+        if op in ("norm", "inner"):
+            advice = "list the vector variables under vectors; for numbers write abs(x) and x*y"
+        elif op == "implies":
+            advice = "=> joins two relations; 'at least' is >="
+        elif Sort.VECTOR in sorts:
+            advice = "make a number of a vector with norm(v) or inner(v, w)"
+        else:
+            advice = "a relation and a number cannot stand in for each other"
+        raise ClaimError(f"{error}; {advice}") from None

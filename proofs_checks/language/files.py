@@ -1,0 +1,19 @@
+"""A user's file as text."""
+
+from pathlib import Path
+
+from proofs_checks.language.errors import ClaimError
+from proofs_checks.language.limits import MAX_FILE_BYTES
+
+
+def file_text(path: Path) -> str:
+    """Without a byte-order mark, and with every line ending in \\n. Raises `ClaimError`."""
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise ClaimError(f"{path}: the file is past the limit of {MAX_FILE_BYTES:,} bytes; split it")
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise ClaimError(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise ClaimError(f"{path}:{line}: the text is not UTF-8; save the file as UTF-8") from None
