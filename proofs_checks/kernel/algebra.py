@@ -24,13 +24,13 @@ from proofs_checks.kernel.forms import (
     cleared,
     constant,
     factored,
-    integer_power,
     multiply_exponents,
     name,
     name_value,
     prime_powers,
     product,
     total,
+    whole_power,
 )
 from proofs_checks.kernel.signs import (
     ALLOWED,
@@ -142,7 +142,7 @@ class Algebra:
         return signs
 
     def difference(self, relation: Term) -> Form:
-        return self.form(relation.args[0]) - self.form(relation.args[1])
+        return _ring("-", self.form(relation.args[0]), self.form(relation.args[1]))
 
     def is_zero(self, form: Form) -> bool:
         return not cleared(form, self.definition)[0].terms or factored(form)[0] == 0
@@ -197,19 +197,15 @@ class Algebra:
             return ZERO_FORM
         match term.op, [self.form(arg) for arg in term.args]:
             case "number", _:
-                return constant(fmpq(*term.rational.as_integer_ratio()))
+                return _number(term)
             case "pi", _:
                 return PI_ATOM**1
             case "neg", (a,):
-                return -a
-            case "+", (a, b):
-                return a + b
-            case "-", (a, b):
-                return a - b
-            case "*", (a, b):
-                return a * b
+                return _ring("-", ZERO_FORM, a)
+            case "+" | "-" | "*", (a, b):
+                return _ring(term.op, a, b)
             case "/", (a, b):
-                return a * self._power(b, -1)
+                return _ring("*", a, self._power(b, -1))
             case "**", (a, b):
                 return self._power(a, as_exponent(b))
             case "sqrt", (a,):
@@ -233,11 +229,7 @@ class Algebra:
             case op, (a,) if op in PRIMITIVES and canonical(a) in _known_values(op):
                 return _known_values(op)[canonical(a)]
         require(term.op in PRIMITIVES or term.op in _OPAQUE, "the operation {!r} is not declared", term.op)
-        args = (canonical(self.form(arg)) for arg in term.args)
-        # A vector argument and a scalar one can share the form 0, so the label tells their sorts apart.
-        label = f"{term.value}/{[arg.sort == Sort.VECTOR for arg in term.args]}"
-        sort = term.sort if term.op in _SYMBOLS or term.op in PRIMITIVES else Sort.REAL
-        return self._atom(Atom(term.op, *args, sort=sort, label=label, example=term))
+        return self._atom(_opaque(term, *map(self.form, term.args)))
 
     def _atom(self, atom: Atom) -> Form:
         if atom not in self.rewrites:
@@ -250,20 +242,12 @@ class Algebra:
             self._being_rewritten.remove(atom)
 
     def _binder(self, term: Term) -> Form:
-        """No hypothesis applies under a binder: it may be about another index, or about one noise path."""
-        if term.op not in BINDERS:
-            body, *outside = term.args
-            label = str(body.sort == Sort.VECTOR)
-        else:
-            bound, body, *outside = term.args
-            renamed = fresh(variable("#", bound.sort), term)
-            body, label = substitute(body, {bound: renamed}), f"{renamed.name}/{renamed.sort}"
-        if term.op in RANGES and sum(part.op in RANGES for part in subterms(term)) <= MOST_UNFOLDED_SUMS:
+        outside = term.args[1 if term.op in PATH_BINDERS else 2 :]
+        if term.op in RANGES:
             length = as_rational(self.form(outside[1] - outside[0] + 1))
-            if length is not None and length <= LONGEST_UNFOLDED_SUM:
+            if length is not None and length <= LONGEST_UNFOLDED_SUM and _has_few_ranges(term):
                 return self._written_out(term, int(length.p))
-        args = (_without_hypotheses(body), *(canonical(self.form(arg)) for arg in outside))
-        return self._atom(Atom(term.op, *args, sort=term.sort, label=label, example=term))
+        return self._atom(_bound(term, *map(self.form, outside)))
 
     def _written_out(self, term: Term, length: int) -> Form:
         index, body, first, _ = term.args
@@ -322,13 +306,13 @@ class Algebra:
         if factored(base)[0] == 0:
             return ZERO_FORM
         if isinstance(exponent, int) and exponent > 0:
-            return integer_power(*factored(base), exponent)
+            return whole_power(base, exponent)
         signs = self._ask(base)
         if signs <= ZERO_SIGN:
             return ZERO_FORM
         if isinstance(exponent, int):
             if 0 not in signs:
-                return integer_power(*factored(base), exponent)
+                return whole_power(base, exponent)
             if exponent == 0:
                 return self._atom(Atom("**", canonical(base), ZERO_FORM))
             c, monomial = factored(base)
@@ -412,6 +396,10 @@ class Algebra:
         return self._atom(Atom("inner", *sorted((u**1, v**1), key=repr)))
 
 
+def _has_few_ranges(term: Term) -> bool:
+    return sum(part.op in RANGES for part in subterms(term)) <= MOST_UNFOLDED_SUMS
+
+
 def components(vector: Form) -> list[tuple[Atom, Form]]:
     """Each term of a vector as a vector atom and its scalar coefficient."""
     terms = []
@@ -421,6 +409,37 @@ def components(vector: Form) -> list[tuple[Atom, Form]]:
         inside = components(atom.args[0]) if atom.op == "name" else [(atom, ONE_FORM)]
         terms += [(part, coefficient * scale) for part, scale in inside]
     return terms
+
+
+@lru_cache(CACHED)
+def _ring(op: str, a: Form, b: Form) -> Form:
+    """Every goal meets the same terms again, and a form that is shared keeps what was computed of it."""
+    return a * b if op == "*" else a + b if op == "+" else a - b
+
+
+@lru_cache(CACHED)
+def _number(term: Term) -> Form:
+    return constant(fmpq(*term.rational.as_integer_ratio()))
+
+
+@lru_cache(CACHED)
+def _opaque(term: Term, *operands: Form) -> Atom:
+    # A vector argument and a scalar one can share the form 0, so the label tells their sorts apart.
+    label = f"{term.value}/{[arg.sort == Sort.VECTOR for arg in term.args]}"
+    sort = term.sort if term.op in _SYMBOLS or term.op in PRIMITIVES else Sort.REAL
+    return Atom(term.op, *map(canonical, operands), sort=sort, label=label, example=term)
+
+
+@lru_cache(CACHED)
+def _bound(term: Term, *outside: Form) -> Atom:
+    """No hypothesis applies under a binder: it may be about another index, or about one noise path."""
+    if term.op in PATH_BINDERS:
+        body, label = term.args[0], str(term.args[0].sort == Sort.VECTOR)
+    else:
+        renamed = fresh(variable("#", term.args[0].sort), term)
+        body, label = substitute(term.args[1], {term.args[0]: renamed}), f"{renamed.name}/{renamed.sort}"
+    args = _without_hypotheses(body), *map(canonical, outside)
+    return Atom(term.op, *args, sort=term.sort, label=label, example=term)
 
 
 @lru_cache(CACHED)

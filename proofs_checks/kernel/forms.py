@@ -8,6 +8,7 @@ Whoever builds a form answers for two invariants, under which every operation he
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar
@@ -15,7 +16,7 @@ from weakref import WeakValueDictionary
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpz
 
-from proofs_checks.kernel.errors import require
+from proofs_checks.kernel.errors import Rejected, require
 from proofs_checks.language.terms import Sort, Term
 
 MAX_TERMS = 20_000  # in a form, before like terms are collected
@@ -31,12 +32,13 @@ CACHED = 50_000
 class Atom:
     """An operation that arithmetic does not look into. The atom `name` stands for its one argument."""
 
-    __slots__ = ("__weakref__", "args", "depth", "example", "op", "sort", "text")
+    __slots__ = ("__weakref__", "args", "depth", "example", "op", "sort", "support", "text")
     op: str
     args: tuple[Form, ...]
     sort: Sort
     example: Term | None  # a term with this head, for writing the atom back; no rule reads it
     depth: int
+    support: frozenset[Atom]  # the atoms at any depth in it, itself included, except names
     text: str  # identifies the atom, and orders atoms the same way in every run
     _built: ClassVar[WeakValueDictionary[str, Atom]] = WeakValueDictionary()
 
@@ -49,14 +51,16 @@ class Atom:
             atom = super().__new__(cls)
             atom.op, atom.args, atom.sort, atom.example = op, args, sort, example
             atom.depth, atom.text = depth, text
+            atom.support = frozenset(() if op == "name" else (atom,)).union(*(arg.support for arg in args))
             cls._built[text] = atom
         return atom
 
     def __repr__(self) -> str:
         return self.text
 
+    @lru_cache(CACHED)  # noqa: B019 (the cache is bounded)
     def __pow__(self, exponent: Exponent) -> Form:
-        return Form({((self, exponent),) if exponent != 0 else (): fmpq(1)})
+        return Form({((self, exponent),): _UNIT}) if exponent != 0 else _ONE
 
 
 class Form:
@@ -64,6 +68,7 @@ class Form:
 
     def __init__(self, terms: dict[Monomial, fmpq]) -> None:
         self.terms = terms
+        self._hash: int | None = None
 
     @cached_property
     def text(self) -> str:
@@ -81,14 +86,20 @@ class Form:
         inner = [atom for _, e in pairs if isinstance(e, Form) for atom in e.atoms]
         return list(dict.fromkeys([atom for atom, _ in pairs] + inner))
 
+    @cached_property
+    def support(self) -> frozenset[Atom]:
+        return frozenset().union(*(atom.support for atom in self.atoms))
+
     def __repr__(self) -> str:
         return f"[{self.text}]"
 
     def __hash__(self) -> int:
-        return hash(self.text)
+        if self._hash is None:
+            self._hash = hash(frozenset([(m, c.p, c.q) for m, c in self.terms.items()]))
+        return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Form) and self.text == other.text
+        return isinstance(other, Form) and self.terms == other.terms
 
     def __add__(self, other: Form) -> Form:
         return total((self, other))
@@ -100,14 +111,29 @@ class Form:
         return self + -other
 
     def __mul__(self, other: Form) -> Form:
+        if self is _ONE or other is _ONE:
+            return other if self is _ONE else self
         require(len(self.terms) * len(other.terms) <= MAX_TERMS, "the product is too large to expand")
-        pairs = ((_times(m, n), c * d) for m, c in self.terms.items() for n, d in other.terms.items())
+        if len(self.terms) == len(other.terms) == 1:
+            ((m, c),), ((n, d),) = self.terms.items(), other.terms.items()
+            require(c.height_bits() + d.height_bits() <= 2 * MAX_BITS, "the product is too large to expand")
+            return Form({_times(m, n): c * d})
+        pairs = [(_times(m, n), c * d) for m, c in self.terms.items() for n, d in other.terms.items()]
         return _collect(pairs)
 
 
 Exponent = int | Form
 Monomial = tuple[tuple[Atom, Exponent], ...]
 Definition = Callable[[Atom], tuple[int, Form] | None]  # (n, f) says that atom**n equals f
+
+
+_UNIT = fmpq(1)
+_ONE = Form({(): _UNIT})
+
+
+@lru_cache(CACHED)
+def whole_power(form: Form, n: int) -> Form:
+    return integer_power(*factored(form), n)
 
 
 def constant(value: int | fmpq) -> Form:
@@ -119,7 +145,7 @@ def total(forms: Iterable[Form]) -> Form:
 
 
 def product(forms: Iterable[Form]) -> Form:
-    result, work = constant(1), 0
+    result, work = _ONE, 0
     for form in forms:
         work += len(result.terms) * len(form.terms)
         require(work <= 3 * MAX_TERMS, "the product is too large to expand")
@@ -130,11 +156,13 @@ def product(forms: Iterable[Form]) -> Form:
 def _collect(pairs: Iterable[tuple[Monomial, fmpq]]) -> Form:
     terms: dict[Monomial, fmpq] = {}
     for count, (monomial, c) in enumerate(pairs):
-        require(count < MAX_TERMS and c.height_bits() <= 2 * MAX_BITS, "the sum is too large to collect")
+        if count >= MAX_TERMS or c.height_bits() > 2 * MAX_BITS:
+            raise Rejected("the sum is too large to collect")
         terms[monomial] = terms[monomial] + c if monomial in terms else c
-    return Form({monomial: c for monomial, c in terms.items() if c != 0})
+    return Form({monomial: c for monomial, c in terms.items() if c})
 
 
+@lru_cache(CACHED)
 def _times(left: Monomial, right: Monomial) -> Monomial:
     if not left or not right:
         return left or right
@@ -153,6 +181,7 @@ def as_rational(form: Form) -> fmpq | None:
     return None if monomial else c
 
 
+@lru_cache(CACHED)
 def as_exponent(form: Form) -> Exponent:
     c, monomial = factored(form)
     require(c.height_bits() <= MAX_EXPONENT_BITS, "the exponent is too large")
@@ -195,6 +224,7 @@ def prime_powers(n: fmpz) -> list[tuple[fmpz, int]]:
     return [(p, int(e * k)) for m, e in rough for p, k in (m.factor() if m.bit_length() <= 64 else [(m, 1)])]
 
 
+@lru_cache(CACHED)
 def name(form: Form) -> Atom:
     """An atom that equals the form."""
     if len(form.terms) == 1 and form.atoms and form == form.atoms[0] ** 1:
@@ -209,9 +239,11 @@ def name_value(atom: Atom) -> tuple[int, Form] | None:
 
 def _expand(form: Form, definition: Definition) -> Form:
     """Write out the positive whole powers of defined atoms, one level deep."""
+    if definition is name_value and all(atom.op != "name" for atom in form.atoms):
+        return form
 
     def written_out(monomial: Monomial, c: fmpq) -> Form:
-        kept, part = [], constant(c)
+        kept, part = [], _ONE
         for atom, e in monomial:
             whole = split_exponent(e)[0]
             if whole > 0 and (known := definition(atom)) is not None:
@@ -220,7 +252,7 @@ def _expand(form: Form, definition: Definition) -> Form:
                 e = add_exponents(e, whole % degree - whole)
             if e != 0:
                 kept.append((atom, e))
-        return part * Form({tuple(kept): fmpq(1)})
+        return part * Form({tuple(kept): c})
 
     return total(written_out(monomial, c) for monomial, c in form.terms.items())
 
@@ -235,9 +267,12 @@ def _natural_power(form: Form, n: int) -> Form:
 
 
 def _lowest_powers(form: Form) -> dict[Atom, int]:
-    wholes = [{atom: split_exponent(e)[0] for atom, e in monomial} for monomial in form.terms]
-    atoms = dict.fromkeys(atom for powers in wholes for atom in powers)
-    lowest = {atom: min(powers.get(atom, 0) for powers in wholes) for atom in atoms}
+    wholes: dict[Atom, list[int]] = {}
+    for monomial in form.terms:
+        for atom, e in monomial:
+            wholes.setdefault(atom, []).append(e if isinstance(e, int) else split_exponent(e)[0])
+    # A term without the atom holds it to the power 0.
+    lowest = {atom: min(ns) if len(ns) == len(form.terms) else min(0, *ns) for atom, ns in wholes.items()}
     sums_below = sum(e < 0 and atom.op == "name" for atom, e in lowest.items())
     require(sums_below <= MAX_DENOMINATORS, "there are too many denominators to clear")
     return lowest
@@ -256,6 +291,7 @@ def cleared(form: Form, definition: Definition = name_value) -> tuple[Form, dict
     return form, scale
 
 
+@lru_cache(CACHED)
 def _generators(monomial: Monomial) -> list[tuple[tuple[Atom, Exponent], int]]:
     """The monomial as natural powers of atoms and of their fractional powers."""
     split = [(atom, *split_exponent(e)) for atom, e in monomial]
@@ -276,8 +312,19 @@ def _to_flint(forms: Sequence[Form]) -> tuple[list[Any], list[tuple[Atom, Expone
     ], generators
 
 
+def _is_plainly_irreducible(polynomial: Form) -> bool:
+    """A sum with no common factor, in which some generator occurs just once and to the first power."""
+    powers = [pair for monomial in polynomial.terms for pair in _generators(monomial)]
+    count = Counter(generator for generator, _ in powers)
+    has_lone_generator = any(n == 1 == count[generator] for generator, n in powers)
+    return has_lone_generator and max(count.values()) < len(polynomial.terms)
+
+
 def _irreducibles(polynomial: Form) -> Form:
     """The same value as one term, in which each irreducible sum is a name."""
+    if _is_plainly_irreducible(polynomial):
+        leading, monic = _monic(polynomial)
+        return Form({((name(monic), 1),): leading})
     (converted,), generators = _to_flint([polynomial])
     degree, bits = converted.total_degree(), max(c.height_bits() for c in converted.coeffs())
     is_quick = degree <= MAX_DEGREE and degree * bits <= MAX_FACTORING
@@ -302,12 +349,16 @@ def _irreducibles(polynomial: Form) -> Form:
 
 def _monic(form: Form) -> tuple[fmpq, Form]:
     leading = form.terms[max(form.terms, key=lambda monomial: (bool(monomial), repr(monomial)))]
-    return leading, form * constant(1 / leading)
+    return leading, Form({monomial: c / leading for monomial, c in form.terms.items()})
 
 
 @lru_cache(CACHED)
 def factored(form: Form) -> tuple[fmpq, Monomial]:
     """The form as a rational times one monomial, which equal forms nearly always share."""
+    if len(form.terms) == 1:
+        ((monomial, c),) = form.terms.items()
+        if all(isinstance(e, int) and atom.op != "name" for atom, e in monomial):
+            return c, monomial
     shared = {atom: e for atom, e in _lowest_powers(form).items() if e != 0}
     rest, scale = cleared(form * product(atom**-e for atom, e in shared.items()))
     if not rest.terms:
@@ -315,12 +366,14 @@ def factored(form: Form) -> tuple[fmpq, Monomial]:
     # Divide by the fractional part of one term, chosen so that x**p + y**p and 1 + (y/x)**p agree.
     fractions = sorted({tuple(g for g, _ in _generators(m) if g[1] != 1) for m in rest.terms}, key=repr)
     options = [
-        (*cleared(rest * integer_power(fmpq(1), pivot, -1)), pivot)
+        (*cleared(rest * integer_power(_UNIT, pivot, -1)), pivot) if pivot else (rest, {}, pivot)
         for pivot in fractions[: 4 if len(fractions) <= 4 else 1]
     ]
     if not all(option[0].terms for option in options):
         return fmpq(0), ()
-    rest, more, pivot = min(options, key=lambda option: (len(option[0].terms), _monic(option[0])[1].text))
+    if len(options) > 1:
+        options.sort(key=lambda option: (len(option[0].terms), _monic(option[0])[1].text))
+    rest, more, pivot = options[0]
     result = _irreducibles(rest) * Form({pivot: fmpq(1)})
     for atom, e in (*shared.items(), *scale.items(), *more.items()):
         result *= _power_of_factors(atom, e)
@@ -333,6 +386,7 @@ def _power_of_factors(atom: Atom, n: int) -> Form:
     return integer_power(c, monomial, n) if c != 0 else atom**n
 
 
+@lru_cache(CACHED)
 def canonical(form: Form) -> Form:
     c, monomial = factored(form)
     return Form({monomial: c} if c != 0 else {})

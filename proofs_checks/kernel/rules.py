@@ -8,7 +8,17 @@ from dataclasses import dataclass
 from proofs_checks.kernel import axioms, calculus, expectation
 from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.kernel.errors import require
-from proofs_checks.kernel.signs import ALLOWED, ANY, NEGATIVE, Signs, plus, raised, times
+from proofs_checks.kernel.signs import (
+    ALLOWED,
+    ANY,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    Signs,
+    plus,
+    raised,
+    times,
+)
 from proofs_checks.language.functions import PRIMITIVES
 from proofs_checks.language.terms import (
     FALSE,
@@ -60,19 +70,22 @@ def combine(goal: Goal, combination: Term) -> list[Goal]:
             difference = hypothesis.args[0] - hypothesis.args[1]
             stated[difference] = stated.get(difference, ANY) & ALLOWED[hypothesis.op]
 
-    def sign(term: Term) -> Signs:
+    def sign(term: Term, is_thorough: bool) -> Signs:
         signs = stated.get(term, ANY)
         if term.op == "+":
-            signs &= plus(map(sign, term.args))
+            signs &= plus(sign(arg, is_thorough) for arg in term.args)
         elif term.op == "*":
-            signs &= times(*map(sign, term.args))
+            signs &= times(*(sign(arg, is_thorough) for arg in term.args))
         elif term.op == "neg":
-            signs &= times(NEGATIVE, sign(term.args[0]))
+            signs &= times(NEGATIVE, sign(term.args[0], is_thorough))
         elif term.op == "**" and term.args[1].op == "number" and term.args[1].rational == 2:
-            signs &= raised(sign(term.args[0]), 2)
-        return signs if len(signs) <= 1 else signs & algebra.sign(algebra.form(term))
+            signs &= raised(sign(term.args[0], is_thorough), 2)
+        is_enough = len(signs) <= 1 or (not is_thorough and signs in (NONNEGATIVE, NONPOSITIVE))
+        return signs if is_enough else signs & algebra.sign(algebra.form(term))
 
-    require(combination.is_scalar and 0 not in sign(combination), "the combination may be zero")
+    # To ask for the sign of every partial sum is costly, and seldom needed.
+    is_nonzero = combination.is_scalar and any(0 not in sign(combination, flag) for flag in (False, True))
+    require(is_nonzero, "the combination may be zero")
     require(algebra.is_zero(algebra.form(combination)), "the combination does not cancel")
     return []
 
@@ -110,10 +123,11 @@ def rewrite(goal: Goal, equation: Term) -> list[Goal]:
 def split(goal: Goal, *hard: Term) -> list[Goal]:
     """The listed parts of a conjunction, each given those before it. The other parts must be evident."""
     remaining: list[Goal] = []
-    for part in conjuncts(goal.formula):
+    parts = conjuncts(goal.formula)
+    for number, part in enumerate(parts, 1):
         if part in hard:
             remaining.append(goal.instead(part))
-            goal = goal.given(part)
+            goal = goal.given(part) if number < len(parts) else goal
         else:
             normalise(goal.instead(part))
     return remaining

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import partial, reduce
+from functools import cache, lru_cache, partial, reduce
 
 from flint import fmpq
 
@@ -29,25 +29,31 @@ _CONSTANT_BOUNDS = {
 
 
 def sign_of(value: fmpq) -> Signs:
-    return POSITIVE if value > 0 else NEGATIVE if value < 0 else ZERO_SIGN
+    return ZERO_SIGN if not value else POSITIVE if value.p > 0 else NEGATIVE
 
 
+@lru_cache(1000)
 def times(*factors: Signs) -> Signs:
     return reduce(lambda a, b: frozenset(x * y for x in a for y in b), factors, POSITIVE)
 
 
 def plus(summands: Iterable[Signs]) -> Signs:
-    def add(a: Signs, b: Signs) -> Signs:
-        return ANY if any(x * y < 0 for x in a for y in b) else frozenset(x or y for x in a for y in b)
+    return reduce(_added, summands, ZERO_SIGN)
 
-    return reduce(add, summands, ZERO_SIGN)
+
+@cache
+def _added(a: Signs, b: Signs) -> Signs:
+    return ANY if any(x * y < 0 for x in a for y in b) else frozenset(x or y for x in a for y in b)
 
 
 def raised(base: Signs, exponent: Exponent) -> Signs:
     """The sign of a power inside a form, whose invariants it relies on."""
-    if not isinstance(exponent, int):
-        return POSITIVE
-    return frozenset(s if exponent % 2 else s * s for s in base if s != 0 or exponent > 0)
+    return _raised_to_integer(base, exponent) if isinstance(exponent, int) else POSITIVE
+
+
+@lru_cache(1000)
+def _raised_to_integer(base: Signs, n: int) -> Signs:
+    return frozenset(s if n % 2 else s * s for s in base if s != 0 or n > 0)
 
 
 class Knowledge:
@@ -94,7 +100,11 @@ class Knowledge:
         if monomial and not before <= signs:
             self._stated[monomial] = before & signs
             self.contradictory |= not before & signs
-            self._memo = {}
+            self._forget(Form({monomial: fmpq(1)}).support)
+
+    def _forget(self, support: frozenset[Atom]) -> None:
+        """News of these atoms can only improve the sign of what holds them all."""
+        self._memo = {key: signs for key, signs in self._memo.items() if not support <= key.support}
 
     def _learn_bound(self, atom: Atom) -> None:
         """From the sign of a*x + b, a bound on x."""
@@ -107,42 +117,48 @@ class Knowledge:
             if -side not in signs:
                 key = (monomial[0][0], side if coefficient > 0 else -side)
                 bound = (-side * offset / abs(coefficient), 0 not in signs)
-                self._bounds[key] = max(self._bounds.get(key, bound), bound)
-                self._memo = {}
+                if key not in self._bounds or bound > self._bounds[key]:
+                    self._bounds[key] = bound
+                    self._forget(key[0].support)
 
     def _split(self, form: Form) -> tuple[Signs, Monomial]:
         """The sign of the factors whose sign is strict and known, and the other factors."""
         c, monomial = factored(form)
-        settled = [raised(self.atom_sign(atom), e) in (POSITIVE, NEGATIVE) for atom, e in monomial]
-        known = tuple(pair for pair, done in zip(monomial, settled, strict=True) if done)
-        rest = tuple(pair for pair, done in zip(monomial, settled, strict=True) if not done)
-        return times(sign_of(c), self._monomial_sign(known)), rest
+        known, rest = sign_of(c), []
+        for atom, e in monomial:
+            signs = raised(self.atom_sign(atom), e) if isinstance(e, int) else POSITIVE
+            if signs in (POSITIVE, NEGATIVE):
+                known = times(known, signs)
+            else:
+                rest.append((atom, e))
+        return known, tuple(rest)
 
     def _monomial_sign(self, monomial: Monomial) -> Signs:
-        return times(*(raised(self.atom_sign(a) if isinstance(e, int) else ANY, e) for a, e in monomial))
+        return times(*[raised(self.atom_sign(atom), e) for atom, e in monomial if isinstance(e, int)])
 
     def _termwise(self, form: Form) -> Signs:
-        parts = (
-            times(sign_of(c), self._monomial_sign(m) & self._stated.get(m, ANY))
-            for m, c in form.terms.items()
+        terms = [(m, c, times(sign_of(c), self._monomial_sign(m))) for m, c in form.terms.items()]
+        total = plus(
+            signs & times(sign_of(c), self._stated[m]) if m in self._stated else signs
+            for m, c, signs in terms
         )
-        return plus(parts) & self._above(form) & times(NEGATIVE, self._above(-form))
+        return total & self._beyond_zero(terms, 1) & self._beyond_zero(terms, -1)
 
-    def _above(self, form: Form) -> Signs:
-        """The signs left by a lower bound of a linear form."""
+    def _beyond_zero(self, terms: list[tuple[Monomial, fmpq, Signs]], direction: int) -> Signs:
+        """The signs left by a lower bound of a linear form, or in the direction -1 by an upper bound."""
         lowest, strict = fmpq(0), False
-        for monomial, c in form.terms.items():
-            side = 1 if c > 0 else -1
-            signs = times(sign_of(c), self._monomial_sign(monomial))
-            bounds = [] if -1 in signs else [(fmpq(0), 0 not in signs)]
+        for monomial, c, signs in terms:
+            side = direction if c.p > 0 else -direction
+            bounds = [] if -direction in signs else [(fmpq(0), 0 not in signs)]
             if not monomial:
                 bounds = [(fmpq(side), False)]
             elif len(monomial) == 1 and monomial[0][1] == 1 and (monomial[0][0], side) in self._bounds:
                 bounds.append(self._bounds[monomial[0][0], side])
             if not bounds:
                 return ANY
-            lowest, strict = lowest + abs(c) * max(bounds)[0], strict or max(bounds)[1]
-        return ANY if lowest < 0 else POSITIVE if lowest > 0 or strict else NONNEGATIVE
+            bound, is_strict = max(bounds)
+            lowest, strict = lowest + abs(c) * bound, strict or is_strict
+        return ANY if lowest < 0 else frozenset({direction} if lowest or strict else {direction, 0})
 
     def atom_sign(self, atom: Atom) -> Signs:
         if atom not in self._memo:

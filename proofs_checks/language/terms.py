@@ -20,6 +20,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
 from itertools import count
 from typing import ClassVar
 from weakref import WeakValueDictionary
@@ -51,9 +52,10 @@ class Term:
         cls, op: str, args: tuple[Term, ...] = (), value: Fraction | str | None = None, sort: Sort = Sort.REAL
     ) -> Term:
         """`sort` matters for variables and symbols only; every other sort is inferred."""
-        sort = _infer_sort(op, args, value, sort)
-        key = (op, args, value, sort)
+        declared = sort if op in ("variable", "call", "random") else None
+        key = (op, args, value, type(value), declared)
         if (term := cls._built.get(key)) is None:
+            sort = _infer_sort(op, args, value, sort)
             term, size = super().__new__(cls), 1 + sum(arg.size for arg in args)
             fields = {"op": op, "args": args, "value": value, "sort": sort, "size": size}
             for name, field in fields.items():
@@ -192,14 +194,18 @@ def _infer_sort(op: str, args: tuple[Term, ...], value: object, declared: Sort) 
     binds_variable = op not in BINDERS or (len(args) > 0 and args[0].op == "variable")
     if op in PATH_BINDERS and any(time.is_random for time in args[1:]):
         raise ClaimError("the time of a conditional expectation cannot be random")
-    if value is None and binds_variable:
-        for signature in SIGNATURES.get(op, "").split():
-            wanted, result = signature.split(">")
-            if len(wanted) == len(args) and all(
-                w in _ACCEPTED[s] for w, s in zip(wanted, sorts, strict=True)
-            ):
-                return _RESULT[result]
+    if value is None and binds_variable and (result := _result(SIGNATURES.get(op, ""), tuple(sorts))):
+        return result
     raise ClaimError(f"'{op}' cannot be applied to ({', '.join(sorts)})")
+
+
+@lru_cache(1000)
+def _result(signatures: str, sorts: tuple[Sort, ...]) -> Sort | None:
+    for signature in signatures.split():
+        wanted, result = signature.split(">")
+        if len(wanted) == len(sorts) and all(w in _ACCEPTED[s] for w, s in zip(wanted, sorts, strict=True)):
+            return _RESULT[result]
+    return None
 
 
 def _free_variables(term: Term) -> frozenset[Term]:
