@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import hsgd_theory
-from tests.paper.ledger import ENTRIES
+from proofs_checks.paper.review import review
 
 
 def python(folder, *words):
@@ -62,27 +62,20 @@ def test_an_unknown_id_is_bad_input(hsgd, command):
     assert "did you mean cone.stable-tail?" in outcome.err
 
 
-def test_the_whole_ledger_replays_without_z3_or_assertions_and_its_summary_fits_a_screen(tmp_path):
-    for module in ("z3", "jax"):
-        (tmp_path / f"{module}.py").write_text(f"raise ImportError('{module} is blocked')")
-    script = (
-        "from proofs_checks.paper.verification import verify\n"
-        "from proofs_checks.paper.reports.terminal import summary\n"
-        "print(summary(verify(simulate=False)).plain)"
-    )
-    done = python(tmp_path, "-O", "-c", script)
-    assert done.returncode == 0, done.stderr
-    lines = done.stdout.splitlines()
-    (counts,) = (list(map(int, line.split()[1:])) for line in lines if line.startswith("All  "))
-    assert lines[-1].startswith("All as expected"), done.stdout
-    assert (sum(counts), counts[-1]) == (len(ENTRIES), 0)
-    assert "text: 19 (" in done.stdout and "none changes a rate. Not counted: 5 repeats" in " ".join(
-        done.stdout.split()
-    )
-    assert len(lines) <= 22 and max(map(len, lines)) <= 80
+def test_a_check_that_breaks_leaves_its_entry_open_and_the_others_checked(hsgd, monkeypatch):
+    def broken(entry, ledger):
+        if entry.id == "convex.clip":
+            raise OSError("no store")
+        return review(entry, ledger)
+
+    monkeypatch.setattr("proofs_checks.paper.verification.review", broken)
+    outcome = hsgd("verify", "convex.clip", "convex.untuned-order", "--json")
+    verdicts = {claim["id"]: claim["verdict"] for claim in outcome.json["claims"]}
+    assert (outcome.status, verdicts) == (1, {"convex.clip": "unknown", "convex.untuned-order": "proved"})
 
 
 def test_changing_a_constant_of_the_theory_fails_verify(tmp_path):
+    """The unchanged entries also show that a replay needs no z3, no JAX and no `assert`."""
     changes = {
         "cone.power-means": ("constructions/cone", "gamma_norm / (2 * Gamma)", "gamma_norm / (4 * Gamma)"),
         "lower.slope-drop": ("constructions/slope", "(2 * eps, 2 * eps *", "(3 * eps, 2 * eps *"),
@@ -98,11 +91,13 @@ def test_changing_a_constant_of_the_theory_fails_verify(tmp_path):
         path = tmp_path / "hsgd_theory" / f"{module}.py"
         assert old in path.read_text()
         path.write_text(path.read_text().replace(old, new))
-    done = python(
-        tmp_path, "-c", "from hsgd_cli.main import main; main()", "verify", "--json", "convex.clip", *changes
-    )
+    for module in ("z3", "jax"):
+        (tmp_path / f"{module}.py").write_text(f"raise ImportError('{module} is blocked')")
+    controls = ["convex.clip", "lemma.prox-distance", "cone.stable-moment-repaired"]
+    script = "from hsgd_cli.main import main; main()"
+    done = python(tmp_path, "-O", "-c", script, "verify", "--json", *controls, *changes)
     verdicts = {claim["id"]: claim["verdict"] for claim in json.loads(done.stdout)["claims"]}
-    assert (done.returncode, verdicts.pop("convex.clip")) == (1, "proved")
+    assert (done.returncode, {verdicts.pop(name) for name in controls}) == (1, {"proved"})
     assert verdicts.keys() == changes.keys() and "proved" not in verdicts.values()
     assert verdicts["two-point.smooth-join"] == "refuted"
 

@@ -13,8 +13,8 @@ from proofs_checks.kernel.evaluate import approximate
 from proofs_checks.kernel.witness import confirm
 from proofs_checks.language.parser import parse
 from proofs_checks.paper.entries import Counterexample, Erratum
-from proofs_checks.paper.review import measure, review
-from tests.paper.ledger import ENTRIES, LEDGER, result_of
+from proofs_checks.paper.review import measure
+from tests.paper.ledger import ENTRIES, result_of, reviewed
 
 ERRATA = [name for name, entry in ENTRIES.items() if isinstance(entry, Counterexample)]
 # These are repaired by narrowing a hypothesis, which puts the witness outside.
@@ -55,7 +55,7 @@ def test_the_repair_survives_the_same_witness(entry_id):
 
 @pytest.mark.parametrize("entry_id", [name for name in ERRATA if "K" in ENTRIES[name].witness])
 def test_an_order_of_growth_fails_for_three_constants(entry_id):
-    found = review(ENTRIES[entry_id], LEDGER)
+    found = reviewed(entry_id)
     results = (found.result, *found.family)
     assert [result.verdict for result in results] == ["refuted"] * 3
     assert [evaluated(entry_id, result.witness["K"]) for result in results] == [10, 10**3, 10**6]
@@ -83,7 +83,7 @@ def test_an_order_of_growth_fails_for_three_constants(entry_id):
     ],
 )
 def test_both_sides_agree_with_independent_values(entry_id, left, right):
-    result = result_of(ENTRIES[entry_id])
+    result = reviewed(entry_id).result
     assert (float(Fraction(result.left)), float(Fraction(result.right))) == pytest.approx(
         (left, right), rel=1e-13
     )
@@ -107,7 +107,7 @@ def test_both_sides_agree_with_independent_values(entry_id, left, right):
 )
 def test_a_witness_that_breaks_a_hypothesis_or_meets_the_claim_refutes_nothing(entry_id, change):
     entry = ENTRIES[entry_id]
-    assert result_of(replace(entry, witness={**entry.witness})).verdict == "refuted"
+    assert reviewed(entry_id).result.verdict == "refuted"
     assert result_of(replace(entry, witness={**entry.witness, **change})).verdict == "unknown"
 
 

@@ -1,4 +1,5 @@
 import re
+import sys
 import tomllib
 from dataclasses import replace
 from pathlib import Path
@@ -8,15 +9,19 @@ import pytest
 from proofs_checks.language.parser import parse
 from proofs_checks.paper.entries import CERTIFICATES, Statement, Theorem
 from proofs_checks.paper.ledger import Ledger
-from tests.paper.ledger import ENTRIES, LEDGER, result_of
+from proofs_checks.paper.reports.terminal import summary
+from proofs_checks.paper.verification import Verification
+from tests.paper.ledger import ENTRIES, LEDGER, result_of, reviewed
 
 REQUIRED = tomllib.loads((Path(__file__).parents[1] / "reference" / "ledger.toml").read_text())
 MAY_CITE = {"theorem.cone-lower", "cone.stable-moment-repaired", "cone.stable-tail-repaired"}
 
 
 @pytest.mark.parametrize("entry_id", ENTRIES)
-def test_entry(entry_id):
-    result = result_of(ENTRIES[entry_id])
+def test_entry(entry_id, monkeypatch):
+    for module in ("z3", "jax"):
+        monkeypatch.setitem(sys.modules, module, None)  # A replay needs neither.
+    result = reviewed(entry_id).result
     assert result.as_expected, result
     assert result.verdict != "unknown"
     assert {*result.uses, result.repair} - {None} <= set(ENTRIES)
@@ -26,6 +31,17 @@ def test_entry(entry_id):
         assert result.subexpression or result.left != result.right
         for given in result.witness.values():
             assert not any(parse(text).free for text in ((given,) if isinstance(given, str) else given))
+
+
+def test_the_summary_has_the_counts_and_fits_a_screen():
+    shown = summary(Verification(tuple(map(reviewed, ENTRIES)), numbered=LEDGER.numbered)).plain
+    lines, words = shown.splitlines(), " ".join(shown.split())
+    (counts,) = (list(map(int, line.split()[1:])) for line in lines if line.startswith("All  "))
+    assert lines[-1].startswith("All as expected"), shown
+    assert (sum(counts), counts[-1]) == (len(ENTRIES), 0)
+    assert "text: 19 (" in words and "none changes a rate. Not counted: 5 repeats" in words
+    assert "4 remarks" in words and "9 printed, 3 repaired" in words and "11 numbered results" in words
+    assert len(lines) <= 22 and max(map(len, lines)) <= 80
 
 
 @pytest.mark.parametrize("verdict", REQUIRED)

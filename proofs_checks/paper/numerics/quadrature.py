@@ -17,7 +17,7 @@ from proofs_checks.language.parser import parse
 from proofs_checks.language.scope import Scope
 from proofs_checks.language.terms import Sort, Term, subterms
 from proofs_checks.paper.entries import Model, text
-from proofs_checks.paper.numerics.laws import weighted_points
+from proofs_checks.paper.numerics.laws import Array, weighted_points
 
 # The values that `forall` tries for a real variable.
 _REALS = (-1.5, 0.0, 0.5, 1.1, 1.25, 4.0)
@@ -101,9 +101,7 @@ class Quadrature:
             case "variable" | "call" | "random", args:
                 given = [self._value(arg, values) for arg in args[term.op == "random" :]]
                 if term.name == "seed":
-                    return self._points.reshape(
-                        [-1 if t == given[0] else 1 for t in range(1, self._draws + 1)]
-                    )
+                    return self._along(int(given[0]) - 1, self._points)
                 parameters, body = self._body(term.name)
                 return self._value(body, dict(zip(parameters, given, strict=True)))
             case "sum", (index, body, first, last):
@@ -131,10 +129,15 @@ class Quadrature:
         head = f"{name}({', '.join(parameters)})" if parameters else name
         return [self._scope.variable(each) for each in parameters], parse(head, self._scope)
 
+    def _along(self, axis: int, numbers: Array) -> Array:
+        shape = [1] * self._draws
+        shape[axis] = -1
+        return numbers.reshape(shape)
+
     def _mean(self, outcomes: Any, time: list[Term], values: Values) -> Any:
         for axis in range(int(self._value(time[0], values)) if time else 0, np.ndim(outcomes)):
             if outcomes.shape[axis] > 1:
-                outcomes = np.expand_dims(np.tensordot(outcomes, self._masses, (axis, 0)), axis)
+                outcomes = (outcomes * self._along(axis, self._masses)).sum(axis, keepdims=True)
         return outcomes
 
     def _compare(self, relation: Term, values: Values) -> Any:
