@@ -1,3 +1,4 @@
+import gc
 import json
 import sys
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from hsgd_cli.main import main
 from simulations.numerics import xla
 
 xla.claim_process()  # As the command does. It makes JAX compile several times as fast.
+gc.set_threshold(100_000)  # Collecting the tests makes many objects and no garbage.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 
