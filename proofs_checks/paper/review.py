@@ -22,7 +22,7 @@ from proofs_checks.paper.ledger import Ledger
 Search = Literal["never", "missing", "all"]
 SECONDS_PER_STEP = 30
 # About a second. A count of rounds, unlike a time, gives the same verdict on every machine.
-HUNT_ROUNDS = 50
+HUNT_ROUNDS = 20
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,3 +1,4 @@
+import ast
 import json
 import os
 import shutil
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import hsgd_theory
+import proofs_checks
 from proofs_checks.paper.review import review
 
 
@@ -74,8 +76,16 @@ def test_a_check_that_breaks_leaves_its_entry_open_and_the_others_checked(hsgd, 
     assert (outcome.status, verdicts) == (1, {"convex.clip": "unknown", "convex.untuned-order": "proved"})
 
 
+def test_python_with_assertions_turned_off_skips_no_check():
+    root = Path(proofs_checks.__file__).parent
+    for folder in ("language", "kernel", "verify", "lemmas", "paper"):
+        for path in (root / folder).rglob("*.py"):
+            nodes = ast.walk(ast.parse(path.read_bytes()))
+            assert not any(isinstance(node, ast.Assert) for node in nodes), path
+
+
 def test_changing_a_constant_of_the_theory_fails_verify(tmp_path):
-    """The unchanged entries also show that a replay needs no z3, no JAX and no `assert`."""
+    """The unchanged entries also show that a replay needs neither z3 nor JAX."""
     changes = {
         "cone.power-means": ("constructions/cone", "gamma_norm / (2 * Gamma)", "gamma_norm / (4 * Gamma)"),
         "lower.slope-drop": ("constructions/slope", "(2 * eps, 2 * eps *", "(3 * eps, 2 * eps *"),
@@ -95,7 +105,7 @@ def test_changing_a_constant_of_the_theory_fails_verify(tmp_path):
         (tmp_path / f"{module}.py").write_text(f"raise ImportError('{module} is blocked')")
     controls = ["convex.clip", "lemma.prox-distance", "cone.stable-moment-repaired"]
     script = "from hsgd_cli.main import main; main()"
-    done = python(tmp_path, "-O", "-c", script, "verify", "--json", *controls, *changes)
+    done = python(tmp_path, "-c", script, "verify", "--json", *controls, *changes)
     verdicts = {claim["id"]: claim["verdict"] for claim in json.loads(done.stdout)["claims"]}
     assert (done.returncode, {verdicts.pop(name) for name in controls}) == (1, {"proved"})
     assert verdicts.keys() == changes.keys() and "proved" not in verdicts.values()
