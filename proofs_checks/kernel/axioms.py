@@ -2,7 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from proofs_checks.kernel.definedness import bounds_partial_sums, has_no_negative_term, open_range
+from proofs_checks.kernel.definedness import (
+    bounds_partial_sums,
+    defined_and_true,
+    has_no_negative_term,
+    open_range,
+)
 from proofs_checks.kernel.enclose import holds_on_box
 from proofs_checks.kernel.errors import require
 from proofs_checks.language.terms import (
@@ -85,7 +90,10 @@ def enclosure(relation: Term, *box: Term) -> Term:
     sides(relation)
     intervals = {x: (low.rational, high.rational) for x, low, high in ranges}
     require(relation.free <= set(intervals) and holds_on_box(relation, intervals), "Arb does not confirm it")
-    return implies(all_of(*(all_of(low <= x, x <= high) for x, low, high in ranges)), relation)
+    # That a series converges would be hard to prove again.
+    has_series = any(part.op == "series" for part in subterms(relation))
+    inside = all_of(*(all_of(low <= x, x <= high) for x, low, high in ranges))
+    return implies(inside, defined_and_true(relation) if has_series else relation)
 
 
 def induction(claim: Term, n: Term, start: Term) -> Term:

@@ -1,4 +1,4 @@
-"""Relations on boxes, by interval arithmetic with exact ends and bisection.
+"""Relations on boxes, by bisection. A box is settled by intervals with exact ends, or by a Taylor form.
 
 Ends are exact because a ball around [0, 1] holds negative numbers, where a root has no value.
 """
@@ -22,6 +22,8 @@ from proofs_checks.kernel.arithmetic import (
     rational,
 )
 from proofs_checks.kernel.evaluate import Scope, accurate, decide
+from proofs_checks.kernel.signs import ALLOWED
+from proofs_checks.kernel.taylor import range_on_box
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.functions import PRIMITIVES, unfolded
 from proofs_checks.language.terms import RELATIONS, Term
@@ -30,6 +32,7 @@ Interval = tuple[fmpq, fmpq]
 
 MAX_OPERATIONS = 40_000
 BITS = 128
+ORDER, ORDER_IN_ONE_VARIABLE = 3, 8  # of Taylor forms
 # Each is monotone in every operand on either side of 0, given the others.
 _MONOTONE = {
     "neg",
@@ -73,9 +76,11 @@ def _bisect(relation: Term, whole: dict[Term, Interval]) -> bool:
     while pending:
         box, depth = pending.pop()
         known = dict(box)
-        settled = _certain(relation, known, closed)
+        settled = _certain(relation, known, closed) or _by_taylor_form(relation, box, closed)
+        if settled is False:
+            return False
         work += len(known)
-        if not settled:
+        if settled is None:
             if work > MAX_OPERATIONS or depth >= BITS // 2 * len(variables):
                 return False
             variable = variables[depth % len(variables)]
@@ -93,6 +98,20 @@ def _certain(relation: Term, known: dict[Term, Interval], closed: Scope) -> bool
     if relation.op == "!=":
         return bool(left[1] < right[0] or left[0] > right[1])
     return all(compare(relation.op, x, y) for x, y in product(left, right))
+
+
+def _by_taylor_form(relation: Term, box: dict[Term, Interval], closed: Scope) -> bool | None:
+    """True if the relation holds on the box, False if it fails at the centre, and otherwise None."""
+    balls = {x: arb(low).union(arb(high)) for x, (low, high) in box.items()}
+    order = ORDER_IN_ONE_VARIABLE if len(box) == 1 else ORDER
+    try:
+        centre, whole = range_on_box(relation.args[0] - relation.args[1], balls, closed.ball, order)
+    except (Undefined, Undecided):
+        return None
+    allowed = ALLOWED[relation.op]
+    if any(side in allowed and side * whole > 0 for side in (-1, 1)):
+        return True
+    return False if any(side not in allowed and side * centre > 0 for side in (-1, 1)) else None
 
 
 def _range(term: Term, known: dict[Term, Interval], closed: Scope) -> Interval:

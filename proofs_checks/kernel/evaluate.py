@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TypeAlias, TypeVar
 
 from flint import arb, ctx, fmpq
@@ -24,6 +24,7 @@ from proofs_checks.kernel.arithmetic import (
 )
 from proofs_checks.kernel.definedness import domain
 from proofs_checks.kernel.long_sums import long_sum
+from proofs_checks.kernel.series import series_value
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.functions import FUNCTIONS, PRIMITIVES, unfolded
 from proofs_checks.language.terms import COMBINED_BY, RANGES, RELATIONS, Sort, Term
@@ -100,7 +101,9 @@ class Scope:
         if op in RANGES:
             return self._over_range(term)
         if op == "series":
-            raise Undecided
+            return Inexact(
+                series_value(term, self._integer(args[2]), partial(self._summand, term), self.ball)
+            )
         if op in FUNCTIONS:
             return self._function(term)
         if op in ("norm", "inner"):
@@ -118,27 +121,34 @@ class Scope:
             raise Undefined
         return calculate(term.op, *operands) if term.op in PRIMITIVES else self.number(unfolded(term))
 
-    def _over_range(self, term: Term) -> Value:
-        index, body, *limits = term.args
-        low, high = (as_integer(self.number(limit)) for limit in limits)
-        if low is None or high is None or not self.truth(_domain(term)):
+    def ball(self, term: Term) -> arb:
+        return ball(self.number(term))
+
+    def _integer(self, term: Term) -> int:
+        if (value := as_integer(self.number(term))) is None:
             raise Undefined
-        first, last = int(low), int(high)
+        return int(value)
 
-        def row(at: int) -> tuple[Number, ...]:
-            self.root.terms_added += 1
-            if self.root.terms_added * ctx.prec > MAX_WORK:
-                raise Undecided
-            return self.bind(index, fmpq(at)).components(body)
+    def _row(self, term: Term, at: int) -> tuple[Number, ...]:
+        """The body of a sum, or the like, at one index."""
+        self.root.terms_added += 1
+        if self.root.terms_added * ctx.prec > MAX_WORK:
+            raise Undecided
+        return self.bind(term.args[0], fmpq(at)).components(term.args[1])
 
-        def constant(part: Term) -> arb:
-            return ball(self.number(part))
+    def _summand(self, term: Term, at: int) -> arb:
+        return ball(self._row(term, at)[0])
 
+    def _over_range(self, term: Term) -> Value:
+        _, body, *limits = term.args
+        first, last = map(self._integer, limits)
+        if not self.truth(_domain(term)):
+            raise Undefined
         if term.op == "sum" and body.is_scalar and last - first >= EXACT_TERMS:
-            return Inexact(long_sum(term, first, last, lambda at: ball(row(at)[0]), constant))
+            return Inexact(long_sum(term, first, last, partial(self._summand, term), self.ball))
         if (last - first) * ctx.prec > MAX_WORK:
             raise Undecided
-        rows = [row(at) for at in range(first, last + 1)]
+        rows = [self._row(term, at) for at in range(first, last + 1)]
         columns = ([row[i] for row in rows] for i in range(1 if body.is_scalar else self.dimension))
         values = tuple(total(column, COMBINED_BY[term.op]) for column in columns)
         return values[0] if body.is_scalar else values

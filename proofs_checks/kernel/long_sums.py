@@ -1,28 +1,15 @@
 """Sums too long to add term by term: Taylor's theorem on blocks of indices."""
 
-import operator
 from collections.abc import Callable
-from typing import Any
 
 from flint import arb, arb_series, ctx
 
-from proofs_checks.kernel.arithmetic import Undecided, rational
-from proofs_checks.language.declarations import Primitive
-from proofs_checks.language.functions import PRIMITIVES, unfolded
-from proofs_checks.language.terms import BINDERS, Term, conjuncts, variable
+from proofs_checks.kernel.arithmetic import Undecided
+from proofs_checks.kernel.taylor import Constants, Expansion, up_to_order
+from proofs_checks.language.terms import Term
 
 SHORT = 32  # a block of no more terms is added term by term
 MAX_BLOCKS = 8000
-_RING: dict[str, Callable[..., Any]] = {
-    "neg": operator.neg,
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-}
-
-_X = variable("x")
-
-Constants = Callable[[Term], arb]
 
 
 def long_sum(term: Term, first: int, last: int, summand: Callable[[int], arb], constant: Constants) -> arb:
@@ -47,15 +34,14 @@ def _block(term: Term, centre: int, reach: int, constant: Constants, scale: arb)
     """The sum over |index - centre| <= reach, or None if the body is too rough there."""
     index, body, *_ = term.args
     order = min(ctx.prec // 4, 64)
-    saved, ctx.cap = ctx.cap, order + 1  # flint cuts every series to this global length
     try:
-        near, across = (
-            _taylor(body, index, arb_series([at, 1]), constant) for at in (arb(centre), arb(centre, reach))
-        )
+        with up_to_order(order):
+            near, across = (
+                Expansion({index: arb_series([at, 1])}, constant).of(body)
+                for at in (arb(centre), arb(centre, reach))
+            )
     except Undecided:
         return None
-    finally:
-        ctx.cap = saved
     count = 2 * reach + 1
     remainder = across[order] * arb(reach) ** order * count * arb(0, 1)
     if not abs(remainder) <= (scale + abs(near[0]) * count).abs_upper() / 4**order:
@@ -64,51 +50,3 @@ def _block(term: Term, centre: int, reach: int, constant: Constants, scale: arb)
     return remainder + sum(
         near[j] * 2 * arb(reach + 1).bernoulli_poly(j + 1) / (j + 1) for j in range(0, order, 2)
     )
-
-
-def _is_smooth(function: Primitive, ball: arb) -> bool:
-    def holds(inequality: Term) -> bool:
-        small, large = inequality.args if inequality.op == "<" else inequality.args[::-1]
-        return bool(_taylor(large - small, _X, arb_series([ball]), _literal)[0] > 0)
-
-    return function.smooth is not None and all(map(holds, conjuncts(function.smooth(_X))))
-
-
-def _literal(term: Term) -> arb:
-    return arb(rational(term.rational))
-
-
-def _taylor(term: Term, index: Term, at: arb_series, constant: Constants) -> arb_series:
-    """Undecided unless the term is certainly defined and smooth on the whole ball `at[0]`."""
-    if index not in term.free:
-        return arb_series([constant(term)])
-    if term is index:
-        return at
-    term = unfolded(term)
-    if term.op == "if" and term.args[0].op in ("<", "<=", ">", ">="):
-        condition, then, otherwise = term.args
-        left, right = (_taylor(side, index, at, constant)[0] for side in condition.args)
-        if left < right or left > right:
-            return _taylor(
-                then if (left < right) == (condition.op[0] == "<") else otherwise, index, at, constant
-            )
-    if not all(arg.is_scalar for arg in term.args) or term.op in BINDERS:
-        raise Undecided
-    series = [_taylor(arg, index, at, constant) for arg in term.args]
-    operation: tuple[Any, ...] = (term.op, *series)
-    match operation:
-        case (op, *_) if op in _RING:
-            return _RING[op](*series)
-        case ("/", f, g) if g[0] > 0 or g[0] < 0:
-            return f / g
-        case ("**", f, _) if term.args[1].op == "number" and term.args[1].value == 2:
-            return f * f
-        case ("**", f, g) if f[0] > 0:
-            return f**g
-        case (op, f) if op in PRIMITIVES and _is_smooth(PRIMITIVES[op], f[0]):
-            return getattr(f, op)()
-        case ("abs", f) if f[0] > 0 or f[0] < 0:
-            return f if f[0] > 0 else -f
-        case ("min" | "max", f, g) if f[0] < g[0] or f[0] > g[0]:
-            return f if (f[0] < g[0]) == (term.op == "min") else g
-    raise Undecided

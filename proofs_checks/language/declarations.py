@@ -54,7 +54,7 @@ class Primitive(Function):
     on_balls: Callable[..., arb]  # not finite if the ball leaves the domain
     # Whether it is monotone in each argument on either side of 0, and its domain has no gap.
     is_piecewise_monotone: bool
-    # Strict inequalities between x and numbers under which it is analytic. `arb_series` then has its name.
+    # Strict inequalities under which it is analytic. `arb_series` then has its name.
     smooth: Formula | None
     # That of f(u), from u and the derivative of u. To give one says that f is continuous on its domain.
     derivative: Callable[[Term, Term], Term] | None

@@ -305,6 +305,12 @@ def gamma_log_convex(x: Term, y: Term, w: Term) -> Term:
     return implies(all_of(x > 0, y > 0, w >= 0, w <= 1), mixed)
 
 
+def stirling(x: Term) -> Term:
+    """Each partial sum of Stirling's series errs on the side of its last term."""
+    rest = log(gamma(x)) - ((x - Fraction(1, 2)) * log(x) - x + log(2 * PI) / 2)
+    return implies(x > 0, all_of(rest > 0, rest < 1 / (12 * x), rest > 1 / (12 * x) - 1 / (360 * x**3)))
+
+
 def _binomial(n: Term, k: Term) -> Term:
     """It is 0 where a factorial below the line has a pole."""
     at_pole = any_of(all_of(k < 0, apply("integer", k)), all_of(k > n, apply("integer", n - k)))
@@ -324,7 +330,7 @@ gamma: Primitive = _declare(
         smooth=lambda x: x > 0,
         derivative=None,
         signs=lambda x: {1} if x(0) == {1} else ANY_SIGN,
-        identities=(gamma_recurrence, gamma_values, gamma_log_convex),
+        identities=(gamma_recurrence, gamma_values, gamma_log_convex, stirling),
     )
 )
 factorial: Defined = _declare(

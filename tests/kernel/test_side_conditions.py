@@ -12,13 +12,12 @@ from proofs_checks.kernel.errors import Rejected
 from proofs_checks.kernel.expectation import known
 from proofs_checks.kernel.facts import Step, apply_rule, assume, derive
 from proofs_checks.kernel.rules import AXIOMS, RULES, Goal
-from proofs_checks.language.functions import asin, atan, cos, sin
-from proofs_checks.language.terms import ONE, PI, RANGES, all_of, apply, conjuncts, equal, substitute
+from proofs_checks.language.terms import RANGES, conjuncts
 from tests.kernel.model import Model, read
 
 
 def terms(text):
-    return [read(part) for part in text.split(";") if part.strip()] if isinstance(text, str) else text
+    return [read(part) for part in text.split(";") if part.strip()]
 
 
 def applied(rule, args, hypotheses="", formula="false"):
@@ -27,10 +26,9 @@ def applied(rule, args, hypotheses="", formula="false"):
 
 SUM, SQUARES = "sum(f(t), t, m, n)", "sum(t**2, t, m, n)"
 IN_RANGE = "forall t: m <= t <= n =>"
-X, M, N, T, F = terms("x; m; n; t; f(t)")
-PRODUCT, LARGEST, LEAST = (apply(op, T, F, M, N) for op in ("prod", "max_over", "min_over"))
-SERIES, PARTIAL = apply("series", T, F, M), read("forall n: n >= m - 1 => sum(f(t), t, m, n) <= x")
-ASIN, ATAN, ROOT = asin(X), atan(X), read("sqrt(1 + x**2)")
+PRODUCT, LARGEST, LEAST = (f"{op}(f(t), t, m, n)" for op in ("prod", "max_over", "min_over"))
+SERIES, PARTIAL_SUMS = "sum(f(t), t, m, inf)", f"forall n: n >= m - 1 => {SUM}"
+REST = "log(gamma(x)) - ((x - 0.5)*log(x) - x + log(2*pi)/2)"
 
 # The axiom, its arguments, its conditions, and its conclusion.
 STATEMENTS = [
@@ -112,30 +110,29 @@ STATEMENTS = [
         "forall n: n >= m => f(n) > 0",
     ),
     ("sum_last", SUM, "n >= m", f"{SUM} == sum(f(t), t, m, n - 1) + f(n)"),
-    ("prod_last", [PRODUCT], "n >= m", equal(PRODUCT, apply("prod", T, F, M, N - 1) * read("f(n)"))),
-    ("extremum_bounds", [LARGEST, ONE], "m <= 1; 1 <= n", read("f(1)") <= LARGEST),
-    ("extremum_bounds", [LEAST, ONE], "m <= 1; 1 <= n", apply("<=", LEAST, read("f(1)"))),
-    ("extremum_attained", [LARGEST < X], f"n >= m; {IN_RANGE} f(t) < x", LARGEST < X),
+    ("prod_last", PRODUCT, "n >= m", f"{PRODUCT} == prod(f(t), t, m, n - 1)*f(n)"),
+    ("extremum_bounds", f"{LARGEST}; 1", "m <= 1; 1 <= n", f"f(1) <= {LARGEST}"),
+    ("extremum_bounds", f"{LEAST}; 1", "m <= 1; 1 <= n", f"{LEAST} <= f(1)"),
+    ("extremum_attained", f"{LARGEST} < x", f"n >= m; {IN_RANGE} f(t) < x", f"{LARGEST} < x"),
     (
         "series_bound",
-        [SERIES, X],
-        [read("forall t: m <= t => f(t) >= 0"), PARTIAL],
-        all_of(substitute(PARTIAL, {X: SERIES}), SERIES <= X),
+        f"{SERIES}; x",
+        f"forall t: m <= t => f(t) >= 0; {PARTIAL_SUMS} <= x",
+        f"({PARTIAL_SUMS} <= {SERIES}) and {SERIES} <= x",
     ),
     (
         "arcsine",
         "x",
         "x >= -1; x <= 1",
-        all_of(
-            ASIN >= -PI / 2, ASIN <= PI / 2, equal(sin(ASIN), X), equal(cos(ASIN), read("sqrt(1 - x**2)"))
-        ),
+        "asin(x) >= -pi/2, asin(x) <= pi/2, sin(asin(x)) == x, cos(asin(x)) == sqrt(1 - x**2)",
     ),
     (
         "arctangent",
         "x",
         "",
-        all_of(ATAN > -PI / 2, ATAN < PI / 2, equal(sin(ATAN), X / ROOT), equal(cos(ATAN), 1 / ROOT)),
+        "atan(x) > -pi/2, atan(x) < pi/2, sin(atan(x)) == x/sqrt(1 + x**2), cos(atan(x)) == 1/sqrt(1 + x**2)",
     ),
+    ("stirling", "x", "x > 0", f"{REST} > 0, {REST} < 1/(12*x), {REST} > 1/(12*x) - 1/(360*x**3)"),
     ("sum_reflect", f"{SUM}; 1", "", f"{SUM} == sum(f(1 - t), t, 1 - n, 1 - m)"),
     ("sum_up", f"f(t) <= x; {SUM}", f"n >= m - 1; {IN_RANGE} f(t) <= x", f"{SUM} <= (n - m + 1)*x"),
     ("sum_up", f"f(t) < t**2; {SUM}; {SQUARES}", f"n >= m; {IN_RANGE} f(t) < t**2", f"{SUM} < {SQUARES}"),
@@ -183,10 +180,7 @@ def test_every_axiom_is_stated():
 
 @pytest.mark.parametrize(("rule", "args", "conditions", "conclusion"), STATEMENTS)
 def test_an_axiom_needs_each_of_its_conditions(rule, args, conditions, conclusion):
-    conditions, conclusion = (
-        terms(conditions),
-        read(conclusion) if isinstance(conclusion, str) else conclusion,
-    )
+    conditions, conclusion = terms(conditions), read(conclusion)
     *premises, rest = applied(rule, args)
     assert [part for premise in premises for part in conjuncts(premise.formula)] == conditions
     assert list(rest.algebra.hypotheses) == conjuncts(conclusion)
@@ -257,15 +251,16 @@ REFUSALS = [
     ("induction", "over integers", ("f(n) > 0; n; 0",), ("f(n) > 0; n; 0.5",)),
     ("induction", "cannot depend", ("f(n) > 0; n; m",), ("f(n) > 0; n; n - 1",)),
     ("sum_last", "not a sum", (SUM,), ("x",)),
-    ("sum_last", "not a sum", (SUM,), ([PRODUCT],)),
-    ("sum_reflect", "not a sum", (f"{SUM}; m",), ([SERIES, M],)),
-    ("prod_last", "not a prod", ([PRODUCT],), (SUM,)),
-    ("extremum_bounds", "not a max_over", ([LEAST, M],), ([PRODUCT, M],)),
-    ("extremum_bounds", "of sort", ([LEAST, M],), ([LEAST, X],)),
-    ("extremum_attained", "not a max_over", ([LEAST < X],), ([PRODUCT < X],)),
-    ("series_bound", "not a series", ([SERIES, X],), (f"{SUM}; x",)),
-    ("mean_of_sum", "not a sum", (f"E[{SUM}]",), ([apply("mean", PRODUCT)],)),
-    ("sum_up", "expected sums", (f"f(t) <= 1; {SUM}",), ([F <= 1, PRODUCT],)),
+    ("sum_last", "not a sum", (SUM,), (PRODUCT,)),
+    ("sum_reflect", "not a sum", (f"{SUM}; m",), (f"{SERIES}; m",)),
+    ("prod_last", "not a prod", (PRODUCT,), (SUM,)),
+    ("extremum_bounds", "not a max_over", (f"{LEAST}; m",), (f"{PRODUCT}; m",)),
+    ("extremum_bounds", "of sort", (f"{LEAST}; m",), (f"{LEAST}; x",)),
+    ("extremum_attained", "not a max_over", (f"{LEAST} < x",), (f"{PRODUCT} < x",)),
+    ("series_bound", "not a series", (f"{SERIES}; x",), (f"{SUM}; x",)),
+    ("enclosure", "not confirm", ("sum(1/t**2, t, 1, inf) > 1",), ("sum(1/t, t, 1, inf) > 1",)),
+    ("mean_of_sum", "not a sum", (f"E[{SUM}]",), (f"E[{PRODUCT}]",)),
+    ("sum_up", "expected sums", (f"f(t) <= 1; {SUM}",), (f"f(t) <= 1; {PRODUCT}",)),
     ("sum_reflect", "sort", (f"{SUM}; m",), (f"{SUM}; x",)),
     ("sum_up", "expected sums", (f"f(t) <= 1; {SUM}",), ("f(t) <= 1",)),
     ("sum_up", "cannot be added", (f"f(t) == 1; {SUM}",), (f"f(t) != 1; {SUM}",)),
@@ -323,11 +318,12 @@ def test_nothing_random_comes_out_of_an_unconditional_expectation(relation):
 @pytest.mark.parametrize("op", [*RANGES, "forall"])
 def test_a_term_with_an_index_is_known_once_each_of_its_terms_is(op):
     """The index is also the name of the time, which must not capture it."""
+    m, n, t = terms("m; n; t")
     event = read("if(forall t: m <= t <= n => X(t) > 0, 1, 0)")
-    term = event if op == "forall" else apply(op, T, read("X(t)"), M, N)
+    term = event if op == "forall" else read(f"{op}(X(t), t, m, n)")
     for last, expected in ((1, True), (2, False)):
-        model = Model({M: fmpq(0), N: fmpq(last), T: fmpq(1)}, path=())
-        assert model.truth(known(term, (T,))) == expected
+        model = Model({m: fmpq(0), n: fmpq(last), t: fmpq(1)}, path=())
+        assert model.truth(known(term, (t,))) == expected
 
 
 def test_another_path_forgets_what_held_on_this_one():

@@ -15,6 +15,7 @@ from flint import arb
 
 from proofs_checks.kernel.arithmetic import Undecided, rational
 from proofs_checks.kernel.long_sums import long_sum
+from proofs_checks.kernel.series import series_value
 from proofs_checks.language.declarations import Primitive, everywhere
 from proofs_checks.language.functions import PRIMITIVES, unfolded
 from proofs_checks.language.terms import COMBINED_BY, INDEXED, RELATIONS, Term, free_variables
@@ -177,12 +178,12 @@ class Tape:
                 inside[index] = arb(at)
                 return part(body)
 
+            inside, ends = dict(values), limits(values)
+            if not all(end.is_integer() and abs(end) < 5e74 for end in ends):
+                raise Undecided
+            first, last = int(ends[0].unique_fmpz()), int(ends[-1].unique_fmpz())
             if term.op == "series":
-                raise Undecided
-            inside, low, high = dict(values), *limits(values)
-            if not (low.is_integer() and high.is_integer() and abs(low) + abs(high) < 1e75):
-                raise Undecided
-            first, last = int(low.unique_fmpz()), int(high.unique_fmpz())
+                return series_value(term, first, summand, part)
             if last < (first - 1 if term.op in ("sum", "prod") else first):
                 raise NoValue
             if term.op != "sum":
