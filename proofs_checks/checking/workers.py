@@ -6,6 +6,7 @@ itself at a job's deadline and when its parent is gone, and otherwise stays warm
 
 import atexit
 import faulthandler
+import gc
 import os
 import pickle
 import subprocess
@@ -148,6 +149,7 @@ def _serve() -> None:
 
     Thread(target=listen, daemon=True).start()
     sys.setrecursionlimit(10_000)
+    gc.set_threshold(100_000)  # Importing SymPy and JAX makes many objects and no garbage.
     silence = os.open(os.devnull, os.O_WRONLY)
     while True:
         pickled, seconds, sys.path = requests.get()

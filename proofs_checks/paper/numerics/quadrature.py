@@ -142,18 +142,19 @@ class Quadrature:
 
     def _compare(self, relation: Term, values: Values) -> Any:
         """A relation with a mean may be off by the error of the quadrature, and any other by rounding."""
-        left, right = (self._value(side, values) for side in relation.args)
+        (left, left_size), (right, right_size) = (self._with_size(side, values) for side in relation.args)
         if relation.op in ("<", ">", "!="):
             return _RELATIONS[relation.op](left, right)
-        if not any(part.op == "mean" for part in subterms(relation)):
-            slack = _ROUNDING * (abs(left) + abs(right)) + 1e-12
-        else:
-            # A mean that cancels is only as exact as the mean size of what it adds up.
-            sizes = (
-                self._mean(abs(self._value(side.args[0], values)), list(side.args[1:]), values)
-                for side in relation.args
-                if side.op == "mean" and side.args[0].op != "if"
-            )
-            slack = self._tolerance * reduce(np.maximum, sizes, np.maximum(abs(left), abs(right)))
-        excess = {"<=": left - right, ">=": right - left, "==": abs(left - right)}
-        return excess[relation.op] <= slack
+        has_mean = any(part.op == "mean" for part in subterms(relation))
+        slack = (self._tolerance if has_mean else _ROUNDING) * np.maximum(left_size, right_size)
+        excess = {"<=": left - right, ">=": right - left, "==": abs(left - right)}[relation.op]
+        return excess <= slack + (0 if has_mean else 1e-12)
+
+    def _with_size(self, side: Term, values: Values) -> tuple[Any, Any]:
+        """A mean that cancels is only as exact as the mean size of what it adds up."""
+        if side.op != "mean":
+            value = self._value(side, values)
+            return value, abs(value)
+        body, *time = side.args
+        outcomes = self._value(body, values)
+        return self._mean(outcomes, time, values), self._mean(abs(outcomes), time, values)
