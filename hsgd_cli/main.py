@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from hsgd_cli import bound, check, experiment, explain, plan, replay, simulate, table, verify
+from hsgd_cli import advise, bound, check, experiment, explain, plan, replay, simulate, table, tails, verify
 from hsgd_cli.common import run
 
 app = typer.Typer(
@@ -41,6 +41,8 @@ app.command()(bound.bound)
 app.command()(plan.plan)
 app.command()(table.table)
 app.command()(table.rates)
+app.command()(tails.tails)
+app.command()(advise.advise)
 app.command()(simulate.simulate)
 app.command()(experiment.experiment)
 

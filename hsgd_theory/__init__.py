@@ -5,6 +5,7 @@ from hsgd_theory.asymptotics.table import Table, table
 from hsgd_theory.bounding import Bound, bound
 from hsgd_theory.bounds import FORMULAS
 from hsgd_theory.bounds import find as statement
+from hsgd_theory.data.tail_report import Tails, tails
 from hsgd_theory.errors import InputError
 from hsgd_theory.formula import Formula
 from hsgd_theory.plans.planner import Plan, plan
@@ -18,6 +19,7 @@ __all__ = [
     "Plan",
     "Rates",
     "Table",
+    "Tails",
     "Tuning",
     "best_p",
     "bound",
@@ -25,4 +27,5 @@ __all__ = [
     "rates",
     "statement",
     "table",
+    "tails",
 ]

@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from numbers import Rational
@@ -83,3 +84,12 @@ def brief(number: Fraction) -> str:
     """The number for a message or a heading: exact if that is short."""
     text = exact_text(number)
     return text if len(text) <= 40 else f"about {exact_text(Fraction(rounded(number, 17)))}"
+
+
+def double(name: str, value: Fraction) -> float:
+    """The nearest double, unless that would turn the number into 0 or infinity."""
+    if value and not sys.float_info.min <= abs(value) <= sys.float_info.max:
+        raise InputError(
+            f"{name} = {brief(value)} is outside the range of a double, 1e-308 to 1e308; rescale"
+        )
+    return float(value)

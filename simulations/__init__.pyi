@@ -1,3 +1,6 @@
+from .advice.api import advise as advise
+from .advice.ranking import Option as Option
+from .advice.result import Advice as Advice
 from .engine.cluster import dask_executor as dask_executor
 from .engine.tiles import Execution as Execution
 from .instances.catalogue import simulate as simulate

@@ -1,1 +1,1 @@
-"""From a user's files to numbers. Imported only once a file or an array turns up."""
+"""From a user's files to numbers, and from recorded gradients to the weight of their tail."""

@@ -104,10 +104,16 @@ def _start(rows: Sequence[Row], width: int, numeric: Sequence[int]) -> tuple[int
         return [column < len(row) and _is_value(row[column]) for column in numeric]
 
     complete = next((index for index, row in enumerate(rows) if all(values(row))), len(rows))
-    for index in reversed(range(min(complete + 1, len(rows)))):
-        row = rows[index]
-        if len(row) >= width and (not any(values(row)) or _is_numbering(row, rows[index + 1 :])):
-            return index + 1, row
+    headers = [
+        index
+        for index, row in enumerate(rows[: complete + 1])
+        if len(row) >= width and (not any(values(row)) or _is_numbering(row, rows[index + 1 :]))
+    ]
+    # A row such as "about 0.5" below a header is a spoilt value, and no second header.
+    plain = [index for index in headers if not re.search(r"(?<!\S)\d+[.,．]\d", rows[index][0])]
+    if headers:
+        index = (plain or headers)[-1]
+        return index + 1, rows[index]
     first = next(index for index, row in enumerate(rows) if row and (_is_value(row[0]) or any(values(row))))
     return first, []
 

@@ -102,6 +102,9 @@ def _read_text(content: bytes, column: str | None) -> DataTable:
     text.seek(0)
     above = list(islice(text, layout.skipped))
     wanted = range(len(layout.names)) if column is None else [column_index(layout.names, column)]
+    # In a table of one column, this is how a missing value differs from an empty row.
+    if len(layout.names) == 1 and (missing := re.search(rb'^""\r?$', content, re.MULTILINE)):
+        raise _bad_value(content.count(b"\n", 0, missing.start()) + 1, layout.names[0], np.nan)
     blocks, empty_rows = [], 0
     for block in _blocks(text, layout):
         filled = block.dropna(how="all")

@@ -14,7 +14,7 @@ from hsgd_theory import evaluate, statement
 from hsgd_theory import noise as laws
 from hsgd_theory.constructions import cone
 from hsgd_theory.errors import InputError
-from hsgd_theory.exact import brief
+from hsgd_theory.exact import brief, double
 from hsgd_theory.parameters import R, t
 from hsgd_theory.schedules import with_polynomial_steps
 from simulations.engine import outputs
@@ -22,7 +22,7 @@ from simulations.engine.loop import Job
 from simulations.engine.samplers import PLAIN, EveryPath, OneJump, Sampler
 from simulations.engine.tiles import Record
 from simulations.instances.request import Request, Settings, named_method
-from simulations.numerics.traced import Floats, Traced, double
+from simulations.numerics.traced import Floats, Traced
 from simulations.problems.noise import Noise, Pareto, Stable, ThreePoint
 from simulations.problems.symbolic import Compiled, OnTheLine, Values, compiled, number
 from simulations.reports import estimators

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from hsgd_theory.errors import InputError, unknown_name
+from hsgd_theory.exact import double
 from hsgd_theory.parameters import PARAMETERS, POSITIVE, Domain, Parameter
 from simulations.choices import choose
 from simulations.engine.loop import Job
@@ -14,7 +15,6 @@ from simulations.methods import optimisers
 from simulations.methods.from_optax import Optimiser, as_method
 from simulations.methods.optimisers import BATCH, MOMENTUM, Method
 from simulations.methods.schedules import Polynomial
-from simulations.numerics.traced import double
 from simulations.reports.results import Check, Simulation
 
 _THRESHOLD = Parameter("threshold", "the first clipping threshold", POSITIVE)

@@ -14,6 +14,7 @@ import hsgd_theory
 from hsgd_theory import evaluate
 from hsgd_theory.bounds import nonconvex_lower
 from hsgd_theory.constructions import two_point
+from hsgd_theory.exact import double
 from hsgd_theory.parameters import Domain, Parameter, eta, t
 from hsgd_theory.schedules import POLYNOMIAL
 from simulations.engine import outputs
@@ -22,7 +23,6 @@ from simulations.engine.tiles import Record, log_spaced
 from simulations.instances import stationary
 from simulations.instances.request import Request, Settings, polynomial_steps
 from simulations.methods.schedules import Polynomial
-from simulations.numerics.traced import double
 from simulations.numerics.vector_maths import norm, with_norm
 from simulations.problems.instance import Instance
 from simulations.problems.symbolic import Compiled, Values, compiled, number

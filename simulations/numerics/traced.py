@@ -1,8 +1,6 @@
 """The base of everything that is handed to the compiled loop."""
 
 import dataclasses
-import sys
-from fractions import Fraction
 from typing import Any, Self, dataclass_transform
 
 import jax
@@ -10,8 +8,7 @@ import numpy as np
 import sympy
 from numpy.typing import NDArray
 
-from hsgd_theory.errors import InputError
-from hsgd_theory.exact import brief
+from hsgd_theory.exact import double
 from hsgd_theory.parameters import Parameter
 
 Floats = NDArray[np.float64]
@@ -64,12 +61,3 @@ def is_built_in(part: Any) -> bool:
     if isinstance(part, Traced):
         return ours and is_built_in(vars(part))
     return ours or isinstance(part, sympy.Basic) or not callable(part)
-
-
-def double(name: str, value: Fraction) -> float:
-    """The nearest double, unless that would turn the number into 0 or infinity."""
-    if value and not sys.float_info.min <= abs(value) <= sys.float_info.max:
-        raise InputError(
-            f"{name} = {brief(value)} is outside the range of a double, 1e-308 to 1e308; rescale"
-        )
-    return float(value)

@@ -10,6 +10,7 @@ from types import MappingProxyType
 import numpy as np
 
 from hsgd_theory.errors import InputError
+from hsgd_theory.exact import double
 from hsgd_theory.parameters import PARAMETERS, POSITIVE, Domain, Parameter
 from simulations.choices import choose
 from simulations.engine import outputs
@@ -20,7 +21,7 @@ from simulations.instances.regression import Regression
 from simulations.instances.request import Settings
 from simulations.methods.optimisers import SGD, ClipSGD, Method
 from simulations.methods.schedules import Polynomial
-from simulations.numerics.traced import Floats, double
+from simulations.numerics.traced import Floats
 from simulations.reports.estimators import spread
 from simulations.reports.results import Panel, Printable, paragraphs, table, written
 

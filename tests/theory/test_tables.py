@@ -52,6 +52,8 @@ def test_one_column_beside_text(saved):
         ("x,y\nabc,2.5\n3,4.5\n5,6.5\n", "row 2, column 'x': 'abc' is not"),
         ("1.5,abc\n3,4.5\n5,6.5\n", "row 1, column '2': 'abc' is not"),
         ("x\nNA\n1\n2\n", "row 2, column 'x': 'NA' is not"),
+        ('x\n1\n""\n2\n', "row 3, column 'x': the value is missing"),
+        ("x\nabout 1.5\n1\n2\n", "row 2, column 'x': 'about 1.5' is not"),
         ("x\n1\n1e999\n", "row 3, column 'x'"),
         ("x,y\n1.5,2\n3.5,4,5\n6.5,7\n8.5,9\n", "row 3 has more values"),
         ("x,y\n" + "1.5,2\n" * 300 + "3.5,4,5,6,7\n", "row 302 has more values"),
