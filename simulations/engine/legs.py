@@ -1,7 +1,7 @@
 """A job as compiled programs, and the task that an executor runs: one leg of one tile."""
 
 import pickle
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -11,11 +11,9 @@ import jax
 import numpy as np
 
 from simulations.engine import loop
-from simulations.engine.loop import Job
 from simulations.engine.remote import Parcel, Tile
-from simulations.numerics import user_code
 from simulations.numerics.programs import Program
-from simulations.numerics.traced import is_built_in
+from simulations.numerics.randomness import Streams
 
 _INTEGER = jax.ShapeDtypeStruct((), np.int64)  # type: ignore[no-untyped-call]
 
@@ -29,26 +27,12 @@ class Programs:
     read: Program
 
 
-def programs(job: Job, width: int) -> Programs:
-    """A job that holds a user's code is traced anew each time, since that code may have changed."""
-    leaves, structure = jax.tree.flatten(job)
-    shapes = tuple((np.shape(each), np.asarray(each).dtype) for each in leaves)
-    return (_traced if is_built_in(job) else _traced.__wrapped__)(structure, shapes, width)
-
-
-@lru_cache(maxsize=64)
-def _traced(structure: Any, shapes: tuple[Any, ...], width: int) -> Programs:
-    leaves = [jax.ShapeDtypeStruct(*each) for each in shapes]  # type: ignore[no-untyped-call]
-
-    def program(function: Any, *others: Any) -> Program:
-        return Program(lambda job, *rest: function(structure.unflatten(job), *rest), leaves, *others)
-
-    with user_code.recording():
-        begin = program(lambda *given: _strongly_typed(loop.begin(*given, width)), _INTEGER, _INTEGER)
-        streams, state = begin.result
-        return Programs(
-            begin, program(loop.advance, streams, state, _INTEGER, _INTEGER), program(loop.read, state)
-        )
+def trace(program: Callable[..., Program], width: int) -> Programs:
+    begin = program(lambda *given: _strongly_typed(loop.begin(*given, width)), _INTEGER, _INTEGER)
+    streams, state = begin.result
+    return Programs(
+        begin, program(loop.advance, streams, state, _INTEGER, _INTEGER), program(loop.read, state)
+    )
 
 
 def _strongly_typed(tree: Any) -> Any:
@@ -75,7 +59,7 @@ class Leg:
         readings = []
         with jax.enable_x64(True):
             held = tile.state or begin([*self.job, np.int64(self.seed), np.int64(tile.first_run)])
-            count = len(loop.Streams._fields)
+            count = len(Streams._fields)
             streams, state = held[:count], held[count:]
             for done, stop in pairwise(sorted({tile.done, *checkpoints, end})):
                 state = advance([*self.job, *streams, *state, np.int64(done), np.int64(stop)], self.quick)

@@ -17,11 +17,11 @@ from numpy.typing import NDArray
 
 from hsgd_theory.parameters import COUNT, Domain, Parameter
 from simulations.engine import memory
-from simulations.engine.legs import Leg, programs
+from simulations.engine.legs import Leg, trace
 from simulations.engine.loop import Job
 from simulations.engine.remote import Tile
-from simulations.numerics import xla
-from simulations.numerics.traced import Floats, is_built_in
+from simulations.numerics import programs, xla
+from simulations.numerics.traced import Floats
 
 HORIZON = Parameter("T", "the number of steps", Domain(1, 10**12, "[]", integer=True))
 RUNS = Parameter("runs", "the number of independent runs", COUNT)
@@ -88,10 +88,11 @@ def record(job: Job, times: Sequence[int], runs: int, seed: int, execution: Exec
     step_size = max(at_once, len(job.problem.start) * job.method.batch)
     width = _tile_width(at_once, runs)
     work = runs * (times[-1] * step_size + len(times) * job.problem.cost_of_value)
-    quick = work < _SHORT_JOB or (xla.loops_are_kernels() and is_built_in(job))
     with jax.enable_x64(True):
-        traced = programs(job, width)
-        leg = Leg(traced, jax.device_put([np.asarray(each) for each in jax.tree.leaves(job)]), seed, quick)
+        traced, has_user_code = programs.traced_for(job, trace, width)
+        # As one kernel, our own loops lose nothing by a quick compilation. A user's might.
+        quick = work < _SHORT_JOB or (xla.loops_are_kernels() and not has_user_code)
+        leg = Leg(traced, programs.arguments(job), seed, quick)
 
     reading, structure = traced.read.result, jax.tree.structure(traced.read.result)
     in_flight = min(_MAX_IN_FLIGHT, max(_cores(), 2**22 // (width * at_once)), -(-runs // width))

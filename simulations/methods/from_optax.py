@@ -34,28 +34,22 @@ class Optax(Method):
 
     initial: Callable[..., Any]
     transform: Callable[..., Any]
+    takes_extras: bool
 
-    def _initial(self, problem: Instance, point: Array) -> Any:
-        return call("the optimiser", self.initial, problem.parameters(point))
+    def _initial(self, problem: Instance, x: Array) -> Any:
+        return call("the optimiser", self.initial, problem.parameters(x[:, 0]))
 
     def init(self, problem: Instance, x: Array) -> Any:
-        first = [_plain(leaf) for leaf in jax.tree.leaves(self._initial(problem, x[:, 0]))]
+        first = map(_plain, jax.tree.leaves(self._initial(problem, x)))
         return [jnp.broadcast_to(leaf[..., None], (*leaf.shape, x.shape[-1])) for leaf in first]
 
     def update(self, g: Array, state: Any, step: Step) -> tuple[Array, Any]:
-        problem = step.problem
-        like, structure = jax.tree.flatten(self._initial(problem, step.x[:, 0]))
+        like, structure = jax.tree.flatten(self._initial(step.problem, step.x))
 
-        def transform(g: Array, leaves: list[Array], x: Array, words: Array) -> tuple[Array, list[Array]]:
-            gradient, parameters, loss = problem.parameters(g), problem.parameters(x), problem.loss(words)
-            # Polyak's step and the line searches ask for these. The others ignore them.
-            extras = {"value": loss(parameters), "grad": gradient, "value_fn": loss}
+        def one_run(g: Array, leaves: list[Array], x: Array, words: Array) -> tuple[Array, list[Array]]:
             old = structure.unflatten(map(_restored, leaves, like))
-            move, new = self.transform(gradient, old, parameters, **extras)
-            return problem.vector(move), list(map(_same_type, jax.tree.leaves(new), leaves))
-
-        def one_run(*arguments: Any) -> Any:
-            return call("the optimiser", transform, *arguments)
+            move, new = call("the optimiser", _transformed, self, step.problem, g, old, x, words)
+            return move, list(map(_same_type, jax.tree.leaves(new), leaves))
 
         counters = [leaf.ndim == 1 and leaf.dtype == jnp.int32 for leaf in state]
         try:
@@ -65,6 +59,17 @@ class Optax(Method):
                 raise
             # A counter depends on the run, as one of skipped steps does.
             return _each_run(one_run, [False] * len(state), g, state, step)
+
+
+def _transformed(method: Optax, problem: Instance, g: Array, state: Any, x: Array, words: Array) -> Any:
+    import optax
+
+    kind = optax.GradientTransformationExtraArgs if method.takes_extras else optax.GradientTransformation
+    update = optax.with_extra_args_support(kind(method.initial, method.transform)).update
+    gradient, parameters, loss = problem.parameters(g), problem.parameters(x), problem.loss(words)
+    # Polyak's step and the line searches ask for these. The others ignore them.
+    move, state = update(gradient, state, parameters, value=loss(parameters), grad=gradient, value_fn=loss)
+    return problem.vector(move), state
 
 
 def _each_run(
@@ -102,7 +107,9 @@ def as_method(method: Optimiser, batch: object = None, steps: Schedule = UNIFORM
             )
         import optax
 
-        method = Optax(steps, method.init, optax.with_extra_args_support(method).update)
+        method = Optax(
+            steps, method.init, method.update, isinstance(method, optax.GradientTransformationExtraArgs)
+        )
     if batch is None:
         return method
     size = int(BATCH.read(batch))

@@ -2,18 +2,24 @@
 
 import hashlib
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from threading import Lock
-from typing import Any
+from typing import Any, TypeVar
 
 import jax
+import numpy as np
 from jax.extend.core import ClosedJaxpr, jaxpr_as_fun
 
 from hsgd_theory.errors import InputError
-from simulations.numerics import xla
+from simulations.numerics import user_code, xla
+from simulations.numerics.traced import has_only_our_classes
 
-_MAX_KEPT = 128
+_Built = TypeVar("_Built")
+
+# Traces hold on to the data that users' functions refer to, so few are kept.
+_MAX_TRACED, _MAX_COMPILED = 24, 256
+_traced: OrderedDict[Any, Any] = OrderedDict()
 _compiled: OrderedDict[tuple[bytes, bool], Any] = OrderedDict()
 _compiling = Lock()
 
@@ -59,10 +65,9 @@ class Program:
             return lowered.compile(xla.options(quick))
         digest = hashlib.sha256(f"{len(self._constants)} {code}".encode()).digest()
         key = (digest, quick and (digest, False) not in _compiled)
-        _compiled[key] = _compiled.pop(key, None) or lowered.compile(xla.options(quick))
-        if len(_compiled) > _MAX_KEPT:
-            _compiled.popitem(last=False)
-        return _compiled[key]
+        executable = _compiled.pop(key, None) or lowered.compile(xla.options(quick))
+        _keep(_compiled, key, executable, _MAX_COMPILED)
+        return executable
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Pickling the function would name it, and the other process might know another by that name.
@@ -76,6 +81,39 @@ class Program:
             raise InputError(
                 f"JAX cannot send this problem to another process ({error}); run it without an executor"
             ) from error
+
+
+def traced_for(subject: Any, build: Callable[..., _Built], *options: Hashable) -> tuple[_Built, bool]:
+    """`build(program, *options)`, or an earlier result that is still right, and whether users' code is in it.
+
+    `program(function, *examples)` is the `Program` of `function(subject, *examples)`, which takes the leaves
+    of the pytree `subject` first.
+    """
+    leaves, structure = jax.tree.flatten(subject)
+    shapes = tuple(jax.ShapeDtypeStruct(np.shape(each), np.asarray(each).dtype) for each in leaves)  # type: ignore[no-untyped-call]
+    key, is_ours = (structure, shapes, build, options), has_only_our_classes(subject)
+    built, calls = _traced.pop(key, (None, None))
+
+    def program(function: Callable[..., Any], *examples: Any) -> Program:
+        return Program(lambda own, *rest: function(structure.unflatten(own), *rest), shapes, *examples)
+
+    if not (calls and is_ours and calls.is_current()):
+        with user_code.recording() as calls:
+            built = build(program, *options)
+    _keep(_traced, key, (built, calls), _MAX_TRACED)
+    return built, bool(calls.traces) or not is_ours
+
+
+def arguments(subject: Any) -> list[Any]:
+    """The leaves of a pytree, as a program takes them."""
+    leaves: list[Any] = jax.device_put([np.asarray(each) for each in jax.tree.leaves(subject)])
+    return leaves
+
+
+def _keep(recent: OrderedDict[Any, Any], key: Any, value: Any, limit: int) -> None:
+    recent[key] = value
+    if len(recent) > limit:
+        recent.popitem(last=False)
 
 
 def _imported(code: bytearray, constants: list[Any], shapes: list[Any]) -> Program:

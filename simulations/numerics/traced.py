@@ -14,6 +14,26 @@ from hsgd_theory.parameters import Parameter
 Floats = NDArray[np.float64]
 
 
+class _Fixed:
+    """A field that is compiled in. A user's function is compared by identity, since `==` may fail on it."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+        comparable = isinstance(value, int | str | sympy.Basic) or type(value).__module__.startswith(
+            "simulations."
+        )
+        self._key = (value,) if comparable else id(value)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Fixed) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __repr__(self) -> str:
+        return f"_Fixed({self._key})"
+
+
 @dataclass_transform(frozen_default=True, eq_default=False)
 class Traced:
     """A frozen dataclass and a JAX pytree.
@@ -28,7 +48,7 @@ class Traced:
 
     def _flatten(self) -> tuple[list[Any], Any]:
         fixed = {
-            name: value
+            name: _Fixed(value)
             for name, value in vars(self).items()
             if isinstance(value, int | str | sympy.Basic)
             or (callable(value) and not isinstance(value, Traced))
@@ -41,7 +61,7 @@ class Traced:
         # JAX passes tracers and placeholders here, which the constructor's checks would refuse.
         names, fixed = structure
         rebuilt = object.__new__(cls)
-        vars(rebuilt).update(zip(names, leaves, strict=True), **dict(fixed))
+        vars(rebuilt).update(zip(names, leaves, strict=True), **{name: each.value for name, each in fixed})
         return rebuilt
 
     def _read(self, *parameters: Parameter) -> None:
@@ -53,11 +73,10 @@ class Traced:
             )
 
 
-def is_built_in(part: Any) -> bool:
-    """Whether all code in it is this package's own, which does not change between two simulations."""
-    if isinstance(part, dict | tuple | list):
-        return all(map(is_built_in, part.values() if isinstance(part, dict) else part))
-    ours = str(getattr(part, "__module__", "")).startswith("simulations.")
+def has_only_our_classes(part: Any) -> bool:
+    """Whether it holds no subclass of a user's, whose methods might change between two simulations."""
+    if isinstance(part, dict):
+        return all(map(has_only_our_classes, part.values()))
     if isinstance(part, Traced):
-        return ours and is_built_in(vars(part))
-    return ours or isinstance(part, sympy.Basic) or not callable(part)
+        return type(part).__module__.startswith("simulations.") and has_only_our_classes(vars(part))
+    return True

@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 
 import jax
 import numpy as np
+from jax import Array
 
-from simulations.numerics import user_code
-from simulations.numerics.programs import Program
+from simulations.numerics.programs import Program, arguments, traced_for
 from simulations.numerics.traced import Floats
 from simulations.problems.problem import Problem
 from simulations.problems.sets import Ball, Box
@@ -41,17 +41,18 @@ def lowest(problem: Problem, starts: Sequence[Floats]) -> tuple[Floats, float]:
     return search.point, search.value
 
 
+def _at(problem: Problem, point: Array) -> tuple[Array, Array, Array]:
+    x = problem.domain.project(point[:, None])
+    return x[:, 0], problem.value(x)[0], problem.gradient(x)[:, 0]
+
+
+def _trace(program: Callable[..., Program], dimension: int) -> Program:
+    return program(_at, np.zeros(dimension))
+
+
 def _compiled(problem: Problem) -> _Evaluate:
-    leaves, structure = jax.tree.flatten(problem)
-    leaves = jax.device_put([np.asarray(each) for each in leaves])
-
-    def at(leaves: list[Any], point: Any) -> Any:
-        traced = structure.unflatten(leaves)
-        x = traced.domain.project(point[:, None])
-        return x[:, 0], traced.value(x)[0], traced.gradient(x)[:, 0]
-
-    with user_code.recording():
-        program = Program(at, leaves, problem.start)
+    program, _ = traced_for(problem, _trace, len(problem.start))
+    leaves = arguments(problem)
 
     def evaluate(point: Floats) -> tuple[Floats, float, Floats]:
         x, value, gradient = map(np.array, program([*leaves, point], quick=problem.cost_of_value < 10**5))

@@ -56,6 +56,18 @@ def test_changed_attributes_arrays_and_schedules_are_seen():
     assert end(Problem(other, start=0, minimum=0), SGD(other.steps)) == 8
 
 
+def test_an_array_behind_jit_and_a_rule_for_the_derivative_are_seen(monkeypatch):
+    slopes = np.array([1.0, 1.0])
+    hidden = Problem(jax.jit(lambda x: (x * slopes).sum()), start=0, minimum=-99)
+    line = jax.custom_jvp(lambda x: x[0])
+    line.defjvps(lambda tangent, value, x: LAM * tangent[0])
+    ruled = Problem(line, start=0, minimum=-99)
+    for lam in 1.0, 3.0:
+        monkeypatch.setitem(globals(), "LAM", lam)
+        slopes[1] = lam
+        assert (end(hidden, SGD(1)), end(ruled, SGD(1))) == (-1 - lam, -lam)
+
+
 def test_data_changed_in_place_is_seen():
     y = np.array([2.0, 2.0])
     problem = Problem.from_data(lambda x, y: (x[0] - y) ** 2 / 2, y, start=0, minimum=0)
