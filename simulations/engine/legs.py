@@ -46,13 +46,19 @@ class Leg:
 
     Attributes:
         job: The leaves of the job.
-        quick: Whether to compile the loop quickly rather than well.
+        is_short: Whether compiling well would take longer than running the whole job.
     """
 
     programs: Programs
     job: list[Any]
     seed: int
-    quick: bool
+    is_short: bool
+    has_user_code: bool
+
+    @property
+    def _quick(self) -> bool:
+        """As one kernel, our own loops lose nothing by a quick compilation. A user's might."""
+        return self.is_short or (not self.has_user_code and self.programs.advance.is_one_kernel)
 
     def __call__(self, tile: Tile, checkpoints: Sequence[int], end: int) -> tuple[Tile, list[list[Any]]]:
         begin, advance, read = self.programs.begin, self.programs.advance, self.programs.read
@@ -62,9 +68,14 @@ class Leg:
             count = len(Streams._fields)
             streams, state = held[:count], held[count:]
             for done, stop in pairwise(sorted({tile.done, *checkpoints, end})):
-                state = advance([*self.job, *streams, *state, np.int64(done), np.int64(stop)], self.quick)
+                state = advance([*self.job, *streams, *state, np.int64(done), np.int64(stop)], self._quick)
                 if stop in checkpoints:
-                    readings.append([np.asarray(each) for each in read([*self.job, *state], self.quick)])
+                    readings.append(
+                        [
+                            np.asarray(each)
+                            for each in read([*self.job, *state], self._quick or not self.has_user_code)
+                        ]
+                    )
             jax.block_until_ready(state)  # type: ignore[no-untyped-call]
         return Tile(tile.first_run, end, [*streams, *state]), readings
 
@@ -74,7 +85,7 @@ class Leg:
     @cached_property
     def _pickled(self) -> bytes:
         with jax.enable_x64(True):
-            return pickle.dumps((self.programs, self.job, self.seed, self.quick))
+            return pickle.dumps((self.programs, self.job, self.seed, self.is_short, self.has_user_code))
 
 
 @lru_cache(maxsize=2)

@@ -4,6 +4,7 @@ T steps give the iterates x_1, ..., x_(T+1). `Last` reads x_(T+1); the others se
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeAlias
 
 import jax
@@ -99,14 +100,16 @@ class Expected(_Weighted):
     """The weighted average of the measure: what `Sampled` gives in expectation over its draw."""
 
     def init(self, problem: Instance, x: Array) -> Any:
-        return super().init(problem, self.measure(problem, x))
+        shapes = jax.eval_shape(partial(self.measure, problem), x)
+        return jax.tree.map(jnp.zeros_like, shapes), jnp.zeros(())
 
     def observe(self, state: Any, problem: Instance, x: Array, t: Array, coin: Array) -> Any:
         weight = self.weights(t)
-        return state[0] + weight * self.measure(problem, x), state[1] + weight
+        sums = jax.tree.map(lambda total, new: total + weight * new, state[0], self.measure(problem, x))
+        return sums, state[1] + weight
 
     def read(self, state: Any, problem: Instance, x: Array) -> Any:
-        return state[0] / state[1]
+        return jax.tree.map(lambda total: total / state[1], state[0])
 
 
 class Least(Output):

@@ -20,7 +20,7 @@ from simulations.engine import memory
 from simulations.engine.legs import Leg, trace
 from simulations.engine.loop import Job
 from simulations.engine.remote import Tile
-from simulations.numerics import programs, xla
+from simulations.numerics import programs
 from simulations.numerics.traced import Floats
 
 HORIZON = Parameter("T", "the number of steps", Domain(1, 10**12, "[]", integer=True))
@@ -90,9 +90,7 @@ def record(job: Job, times: Sequence[int], runs: int, seed: int, execution: Exec
     work = runs * (times[-1] * step_size + len(times) * job.problem.cost_of_value)
     with jax.enable_x64(True):
         traced, has_user_code = programs.traced_for(job, trace, width)
-        # As one kernel, our own loops lose nothing by a quick compilation. A user's might.
-        quick = work < _SHORT_JOB or (xla.loops_are_kernels() and not has_user_code)
-        leg = Leg(traced, programs.arguments(job), seed, quick)
+        leg = Leg(traced, programs.arguments(job), seed, work < _SHORT_JOB, has_user_code)
 
     reading, structure = traced.read.result, jax.tree.structure(traced.read.result)
     in_flight = min(_MAX_IN_FLIGHT, max(_cores(), 2**22 // (width * at_once)), -(-runs // width))

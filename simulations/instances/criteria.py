@@ -27,7 +27,7 @@ _NEEDS = {
     "convex-unbounded": ("weighted gap",),
     "convex-mean": ("mean gap",),
     "convex-markov": ("mean gap",),
-    "convex-weighted": ("w gap", "w"),
+    "convex-weighted": ("weight",),
     "strongly-convex": ("gap power", "last distance"),
     "strongly-convex-printed": ("gap power", "last distance"),
     "strongly-convex-weighted": ("late gap power", "last distance"),
@@ -53,22 +53,17 @@ class _Distance(Traced):
         return norm(x - self.minimiser[:, None])
 
 
-class _Weight(Traced):
-    """norm(x - x*)^(p-2), which is infinite at the minimiser for p < 2."""
+class _WeightedGap(Traced):
+    """The weight norm(x - x*)^(p-2), which is infinite at the minimiser for p < 2, and the gap times it."""
 
     distance: _Distance
     p: float
 
-    def __call__(self, problem: Instance, x: Array) -> Array:
-        return self.distance(problem, x) ** (self.p - 2)
-
-
-class _WeightedGap(Traced):
-    weight: _Weight
-
-    def __call__(self, problem: Instance, x: Array) -> Array:
-        weight = self.weight(problem, x)
-        return jnp.where(weight < jnp.inf, weight * problem.gap(x), 0.0)
+    def __call__(self, problem: Instance, x: Array) -> dict[str, Array]:
+        distance = self.distance(problem, x)
+        weight = power(distance, self.p - 2)
+        at_the_minimiser = jnp.where(self.p < 2, jnp.inf, 1.0)
+        return {"alone": jnp.where(distance > 0, weight, at_the_minimiser), "gap": weight * problem.gap(x)}
 
 
 def _squared_gradient(problem: Instance, x: Array) -> Array:
@@ -95,8 +90,7 @@ class Criteria:
         known = {
             "weighted gap": Average(gap, steps),
             "mean gap": Average(gap),
-            "w": Expected(_Weight(distance, p), steps),
-            "w gap": Expected(_WeightedGap(_Weight(distance, p)), steps),
+            "weight": Expected(_WeightedGap(distance, p), steps),
             "gap power": Expected(_GapPower(p / 2)),
             "late gap power": Expected(_GapPower(p / 2), Polynomial(1, 1 - p)),
             "last distance": Last(distance),
@@ -123,12 +117,12 @@ class Criteria:
 
     def _estimate(self, name: str, found: Record) -> Estimate:
         p, G, D = (float(self.values.get(each, math.inf)) for each in ("p", "G", "D"))
-        sample = found[_NEEDS[name][0]]
+        sample = found["weight gap" if name == "convex-weighted" else _NEEDS[name][0]]
         if name == "convex-markov":
             return estimators.quantile(sample, 1 - float(self.values["delta"]))
         # The moment bound makes F G-Lipschitz, so a gap is at most G D.
         if name == "convex-weighted":
-            top, bottom = self.mean(found, sample, G * D ** (p - 1)), self.mean(found, found["w"])
+            top, bottom = self.mean(found, sample, G * D ** (p - 1)), self.mean(found, found["weight alone"])
             high = top.high / bottom.low if bottom.low else math.inf
             return Estimate(top.value / bottom.value, top.low / bottom.high, high)
         if name.startswith("convex"):

@@ -7,7 +7,6 @@ from fractions import Fraction
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
-from scipy import optimize
 from threadpoolctl import threadpool_limits
 
 import hsgd_theory
@@ -21,6 +20,7 @@ from simulations.engine.tiles import SEED, log_spaced
 from simulations.instances.criteria import Criteria
 from simulations.instances.request import Request, Settings
 from simulations.numerics.traced import Floats
+from simulations.numerics.vector_maths import column_sums
 from simulations.problems.instance import Instance
 from simulations.problems.noise import Pareto
 from simulations.problems.sets import Box
@@ -48,7 +48,7 @@ class Regression(Instance):
         return jnp.matmul(self.A, x) - self.b[:, None]
 
     def gap(self, x: Array) -> Array:
-        return jnp.sum(jnp.abs(self._residual(x)) + self.mu / 2 * x**2, axis=0) - self.minimum
+        return column_sums(jnp.abs(self._residual(x)) + self.mu / 2 * x**2) - self.minimum
 
     def gradient(self, x: Array) -> Array:
         return jnp.matmul(self.A_transposed, jnp.sign(self._residual(x))) + self.mu * x
@@ -56,6 +56,8 @@ class Regression(Instance):
 
 def solve(A: Floats, b: Floats, mu: float, box: float) -> Floats:
     """The minimiser, from the linear or quadratic program in x and s with -s <= Ax - b <= s."""
+    from scipy import optimize
+
     d = len(b)
     rows, limits = np.block([[A, -np.eye(d)], [-A, -np.eye(d)]]), np.concatenate([b, -b])
     cost, curvature = np.repeat([0.0, 1.0], d), np.repeat([mu, 0.0], d)

@@ -48,12 +48,18 @@ class TwoPoint(Instance):
     def gradient(self, x: Array) -> Array:
         return with_norm(x, self.slope(norm(x)))
 
+    def gradient_norm(self, x: Array) -> Array:
+        return self.slope(norm(x))
+
     @property
     def noise_dimension(self) -> int:
         return 1
 
     def sample(self, x: Array, t: Array, *uniforms: Array) -> Array:
-        return with_norm(x, self.length(norm(x), self.steps(t), jnp.abs(uniforms[0][0])))
+        r = norm(x)
+        length = self.length(r, self.steps(t), jnp.abs(uniforms[0][0]))
+        # The length shrinks with r, so their ratio stays in range without the care that `with_norm` takes.
+        return jnp.sign(x) * length if len(x) == 1 else x * (length / jnp.where(r == 0, jnp.inf, r))
 
 
 def build(values: Values, start: Array | np.ndarray) -> TwoPoint:

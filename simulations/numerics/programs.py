@@ -57,9 +57,19 @@ class Program:
                 self._executables[quick] = self._executables.get(quick) or self._compile(quick)
         return self._executables[quick]
 
+    @cached_property
+    def is_one_kernel(self) -> bool:
+        """Whether XLA makes one kernel of its loop. A call to a library, as for a product, prevents it."""
+        if not xla.tries_one_kernel() or "dot_general" in self._lowered.as_text():
+            return False
+        return "xla_cpu_small_call" in self.executable(quick=True).as_text()
+
+    @cached_property
+    def _lowered(self) -> Any:
+        return self._jitted.lower(self._constants, self._shapes)
+
     def _compile(self, quick: bool) -> Any:
-        lowered = self._jitted.lower(self._constants, self._shapes)
-        code = lowered.as_text()
+        lowered, code = self._lowered, self._lowered.as_text()
         # The code does not say which Python function a callback calls.
         if "callback" in code:
             return lowered.compile(xla.options(quick))

@@ -59,36 +59,38 @@ def sinpi(x: Array) -> Array:
     return x * _polynomial(_SINPI_SERIES, x * x)
 
 
+def column_sums(x: Array) -> Array:
+    """A few rows are added one by one, which XLA fuses with what comes before and after."""
+    return jnp.sum(x, axis=0) if len(x) > _MAX_UNROLLED_ROWS else reduce(jnp.add, x)
+
+
 def _sum_of_squares(x: Array, scale: ArrayLike) -> Array:
     if len(x) > _MAX_UNROLLED_ROWS:
         return jnp.sum(jnp.square(x * scale), axis=0)
     return reduce(jnp.add, (jnp.square(row * scale) for row in x))
 
 
-def _scaled_norm(x: Array) -> tuple[Array, Array]:
-    """A power of two for each column that keeps its squares in range, and the column's norm times it.
-
-    XLA repeats cheap work for every entry of a column, but not a division. So what serves a whole column
-    ends in one, here and in `with_norm`.
-    """
+def _safe_scale(x: Array) -> Array:
+    """A power of two for each column that keeps its squares in range."""
     rough = _sum_of_squares(x, 1.0)
-    scale = 1 / jnp.where(rough > 2.0**800, 2.0**600, jnp.where(rough < 2.0**-800, 2.0**-600, 1.0))
-    return scale, jnp.sqrt(_sum_of_squares(x, scale))
+    return jnp.where(rough > 2.0**800, 2.0**-600, jnp.where(rough < 2.0**-800, 2.0**600, 1.0))
 
 
 def norm(x: Array) -> Array:
     """The Euclidean norm of each column."""
     if len(x) == 1:
         return jnp.abs(x[0])
-    scale, scaled_norm = _scaled_norm(x)
-    return scaled_norm / scale
+    scale = _safe_scale(x)
+    return jnp.sqrt(_sum_of_squares(x, scale)) / scale
 
 
 def with_norm(x: Array, length: ArrayLike) -> Array:
     """Each column's direction times `length`. A column of zeros has none, and stays 0."""
     if len(x) == 1:
         return jnp.sign(x) * length
-    scale, scaled_norm = _scaled_norm(x)
+    # XLA repeats cheap work for every entry of a column, but not a division. So both factors end in one.
+    scale = 1 / (1 / _safe_scale(x))
+    scaled_norm = jnp.sqrt(_sum_of_squares(x, scale))
     return x * scale * (length / jnp.where(scaled_norm == 0, jnp.inf, scaled_norm))
 
 

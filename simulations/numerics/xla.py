@@ -30,8 +30,8 @@ def claim_process() -> None:
         os.environ.setdefault("XLA_FLAGS", _ONE_KERNEL)
 
 
-def loops_are_kernels() -> bool:
-    return os.environ.get("XLA_FLAGS") == _ONE_KERNEL
+def tries_one_kernel() -> bool:
+    return os.environ.get("XLA_FLAGS") == _ONE_KERNEL and _has_older_emitters()
 
 
 def options(quick: bool) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import optimize, special
+from scipy import special
 
 from hsgd_theory.errors import InputError
 from simulations.numerics.traced import Floats
@@ -52,6 +52,8 @@ def _least_mean(sample: Floats) -> float:
     If m is the mean, a stake s in [0, 1] on each value multiplies wealth by 1 - s + s value/m, which is fair.
     So by Markov's inequality the wealth, averaged over some stakes, rarely reaches 1/_MISS.
     """
+    from scipy import optimize  # It takes as long to load as a short simulation takes to run.
+
     # Lowering values keeps the bound valid, and keeps a diverged run from overflowing it.
     sample = np.minimum(sample, 1e200)
 
