@@ -15,6 +15,7 @@ from proofs_checks.paper.contents import paper_ledger
 from proofs_checks.paper.entries import Entry, Theorem
 from proofs_checks.paper.ledger import Ledger
 from proofs_checks.paper.review import Review, results_of, review, unsettled
+from simulations.numerics import xla
 from simulations.studies.suite import standard_suite, suite_ids
 
 if TYPE_CHECKING:
@@ -117,6 +118,7 @@ def _review_of(entry: Entry, ledger: Ledger, results: Sequence[Result]) -> Revie
 
 
 def _simulate(prefixes: Sequence[str]) -> Iterator[tuple[Simulation, ...]]:
+    xla.claim_process()  # This runs in a worker of our own.
     yield standard_suite(prefixes)
 
 

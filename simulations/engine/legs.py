@@ -13,9 +13,9 @@ import numpy as np
 from simulations.engine import loop
 from simulations.engine.remote import Parcel, Tile
 from simulations.numerics.programs import Program
-from simulations.numerics.randomness import Streams
+from simulations.numerics.randomness import streams
 
-_INTEGER = jax.ShapeDtypeStruct((), np.int64)  # type: ignore[no-untyped-call]
+_INTEGER = jax.ShapeDtypeStruct((), np.int64)
 
 
 @dataclass(frozen=True)
@@ -28,11 +28,10 @@ class Programs:
 
 
 def trace(program: Callable[..., Program], width: int) -> Programs:
-    begin = program(lambda *given: _strongly_typed(loop.begin(*given, width)), _INTEGER, _INTEGER)
-    streams, state = begin.result
-    return Programs(
-        begin, program(loop.advance, streams, state, _INTEGER, _INTEGER), program(loop.read, state)
-    )
+    keys = streams(0, 0, width)
+    begin = program(lambda *given: _strongly_typed(loop.begin(*given)), keys)
+    state = begin.result
+    return Programs(begin, program(loop.advance, keys, state, _INTEGER, _INTEGER), program(loop.read, state))
 
 
 def _strongly_typed(tree: Any) -> Any:
@@ -64,11 +63,10 @@ class Leg:
         begin, advance, read = self.programs.begin, self.programs.advance, self.programs.read
         readings = []
         with jax.enable_x64(True):
-            held = tile.state or begin([*self.job, np.int64(self.seed), np.int64(tile.first_run)])
-            count = len(Streams._fields)
-            streams, state = held[:count], held[count:]
+            keys = jax.device_put(streams(self.seed, tile.first_run, tile.width))
+            state = tile.state or begin([*self.job, *keys])
             for done, stop in pairwise(sorted({tile.done, *checkpoints, end})):
-                state = advance([*self.job, *streams, *state, np.int64(done), np.int64(stop)], self._quick)
+                state = advance([*self.job, *keys, *state, np.int64(done), np.int64(stop)], self._quick)
                 if stop in checkpoints:
                     readings.append(
                         [
@@ -76,8 +74,8 @@ class Leg:
                             for each in read([*self.job, *state], self._quick or not self.has_user_code)
                         ]
                     )
-            jax.block_until_ready(state)  # type: ignore[no-untyped-call]
-        return Tile(tile.first_run, end, [*streams, *state]), readings
+            jax.block_until_ready(state)
+        return tile._replace(done=end, state=state), readings
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Parcel, (self._pickled,)

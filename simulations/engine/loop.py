@@ -9,7 +9,6 @@ from jax import Array, lax
 from simulations.engine.outputs import Output
 from simulations.engine.samplers import PLAIN, Sampler
 from simulations.methods.optimisers import Method, Step
-from simulations.numerics import randomness
 from simulations.numerics.randomness import Batch, Streams, signed_uniform
 from simulations.numerics.traced import Traced
 from simulations.problems.instance import Instance
@@ -35,11 +34,11 @@ class Reading(NamedTuple):
     diverged: Any
 
 
-def begin(job: Job, seed: Array, first_run: Array, width: int) -> tuple[Streams, State]:
-    streams = randomness.streams(seed, first_run, width)
-    x = jnp.tile(job.problem.domain.project(job.problem.start[:, None]), width)
+def begin(job: Job, streams: Streams) -> State:
+    start = job.problem.domain.project(jnp.asarray(job.problem.start)[:, None])
+    x = jnp.broadcast_to(start, (len(start), len(streams.run)))
     outputs = {name: output.init(job.problem, x) for name, output in job.outputs.items()}
-    return streams, State(x, job.method.init(job.problem, x), outputs, job.sampler.init(streams))
+    return State(x, job.method.init(job.problem, x), outputs, job.sampler.init(streams))
 
 
 def _step(job: Job, streams: Streams, done: Array, state: State) -> State:
@@ -63,10 +62,10 @@ def advance(job: Job, streams: Streams, state: State, done: Array, until: Array)
 def read(job: Job, state: State) -> Reading:
     # An iterate that is not finite stays so, which spares the loop a test at every step.
     diverged = ~jnp.isfinite(state.x).all(axis=0)
-    outputs = {}
+    outputs: dict[str, Any] = {}
     for name, output in job.outputs.items():
         found = output.read(state.outputs[name], job.problem, state.x)
-        parts = {f"{name} {part}": each for part, each in found.items()} if isinstance(found, dict) else None
+        parts = {f"{name}/{part}": each for part, each in found.items()} if isinstance(found, dict) else None
         outputs |= parts or {name: found}
     outputs = {name: jnp.where(jnp.isnan(value), jnp.inf, value) for name, value in outputs.items()}
     return Reading(outputs, job.sampler.weight(state.sampler), diverged)

@@ -25,11 +25,12 @@ class Tile(NamedTuple):
     """Runs that advance together. `state` holds their arrays, and is None until they have begun."""
 
     first_run: int
+    width: int
     done: int = 0
     state: list[Any] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Tile, (self.first_run, self.done, self.state and [np.asarray(each) for each in self.state])
+        return Tile, (*self[:-1], self.state and [np.asarray(each) for each in self.state])
 
 
 @dataclass(frozen=True)

@@ -105,7 +105,10 @@ def record(job: Job, times: Sequence[int], runs: int, seed: int, execution: Exec
     weights, diverged = np.empty(runs), np.empty(runs, np.bool_)
     rows, steps_in_all = {time: row for row, time in enumerate(times)}, times[-1] * runs
     leg_length = max(1, _LEG_SIZE // max(width * step_size, 512 * step_size // at_once))
-    tiles, executor = map(Tile, range(0, runs, width)), execution.executor or _threads()
+    tiles, executor = (
+        (Tile(first, width) for first in range(0, runs, width)),
+        execution.executor or _threads(),
+    )
 
     def submit(tile: Tile) -> tuple[Future[tuple[Tile, list[Any]]], int, list[int]]:
         end = min(tile.done + leg_length, times[-1])
@@ -124,7 +127,8 @@ def record(job: Job, times: Sequence[int], runs: int, seed: int, execution: Exec
             # The last tile is filled up with runs that nobody asked for.
             count = min(width, runs - tile.first_run)
             columns = slice(tile.first_run, tile.first_run + count)
-            for time, found in zip(checkpoints, map(structure.unflatten, readings), strict=True):
+            for time, leaves in zip(checkpoints, readings, strict=True):
+                found = jax.tree.unflatten(structure, leaves)
                 weights[columns], diverged[columns] = found.weight[:count], found.diverged[:count]
                 for name, array in history.items():
                     array[min(rows[time], len(array) - 1), ..., columns] = found.outputs[name][..., :count]

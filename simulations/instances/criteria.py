@@ -22,12 +22,13 @@ from simulations.reports.results import Check, Estimate, at_most
 
 Evidence: TypeAlias = Literal["every path", "bounded noise", "heavy tails"]
 
+# The outputs that each bound reads. An output with several parts has them after a slash.
 _NEEDS = {
     "convex": ("weighted gap",),
     "convex-unbounded": ("weighted gap",),
     "convex-mean": ("mean gap",),
     "convex-markov": ("mean gap",),
-    "convex-weighted": ("weight",),
+    "convex-weighted": ("weight/gap",),
     "strongly-convex": ("gap power", "last distance"),
     "strongly-convex-printed": ("gap power", "last distance"),
     "strongly-convex-weighted": ("late gap power", "last distance"),
@@ -96,7 +97,8 @@ class Criteria:
             "last distance": Last(distance),
             "squared gradient": Expected(_squared_gradient, steps),
         }
-        return {name: known[name] for bound in bounds for name in _NEEDS[bound]}
+        names = (name.partition("/")[0] for bound in bounds for name in _NEEDS[bound])
+        return {name: known[name] for name in names}
 
     def bound(self, name: str) -> float:
         wanted = hsgd_theory.statement(name).parameters
@@ -117,12 +119,12 @@ class Criteria:
 
     def _estimate(self, name: str, found: Record) -> Estimate:
         p, G, D = (float(self.values.get(each, math.inf)) for each in ("p", "G", "D"))
-        sample = found["weight gap" if name == "convex-weighted" else _NEEDS[name][0]]
+        sample = found[_NEEDS[name][0]]
         if name == "convex-markov":
             return estimators.quantile(sample, 1 - float(self.values["delta"]))
         # The moment bound makes F G-Lipschitz, so a gap is at most G D.
         if name == "convex-weighted":
-            top, bottom = self.mean(found, sample, G * D ** (p - 1)), self.mean(found, found["weight alone"])
+            top, bottom = self.mean(found, sample, G * D ** (p - 1)), self.mean(found, found["weight/alone"])
             high = top.high / bottom.low if bottom.low else math.inf
             return Estimate(top.value / bottom.value, top.low / bottom.high, high)
         if name.startswith("convex"):

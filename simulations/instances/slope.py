@@ -50,6 +50,11 @@ def _problem(instance: slope.SlopeParameters, kink: Fraction, values: Values) ->
     return OnTheLine(gap, gradient, start=np.zeros(1), minimum=minimum)
 
 
+def _watched(values: Values) -> dict[str, outputs.Output]:
+    """The same for the search for the kink as for the run itself, so that they share their programs."""
+    return stationary.watched(float(values["eps"])) | {"x": outputs.Last(outputs.point)}
+
+
 def _kink(request: Request, instance: slope.SlopeParameters, values: Values) -> Fraction:
     """The exact kink, or SGD's last iterate before it if rounding has carried that further.
 
@@ -61,7 +66,7 @@ def _kink(request: Request, instance: slope.SlopeParameters, values: Values) -> 
     )
     kink = evaluate.approximation(instance.y, {**values, slope.covered.name: covered})
     straight = _problem(instance, Fraction(_FOR_EVER), values)
-    job = Job(straight, SGD(polynomial_steps(values)), {"x": outputs.Last(outputs.point)})
+    job = Job(straight, SGD(polynomial_steps(values)), _watched(values))
     steps = min(steps, int(values["T"]))
     reached = float(request.record(job, [max(steps, 1)], share=1 / 2)["x"].max())
     return Fraction(reached) if kink < reached <= kink * (1 + Fraction(steps + 4, 2**51)) else kink
@@ -76,7 +81,7 @@ def simulate(request: Request) -> Simulation:
     instance = slope.REPAIRED if form == "repaired" else slope.PRINTED
     eps, bound = float(values["eps"]), first_allowed(slope.budget, values)
 
-    job = Job(_problem(instance, _kink(request, instance, values), values), method, stationary.watched(eps))
+    job = Job(_problem(instance, _kink(request, instance, values), values), method, _watched(values))
     found = request.record(
         job, sorted({math.ceil(values["T"] * k / 100) for k in range(1, 101)}), share=1 / 2
     )

@@ -47,7 +47,7 @@ class Optax(Method):
         like, structure = jax.tree.flatten(self._initial(step.problem, step.x))
 
         def one_run(g: Array, leaves: list[Array], x: Array, words: Array) -> tuple[Array, list[Array]]:
-            old = structure.unflatten(map(_restored, leaves, like))
+            old = jax.tree.unflatten(structure, map(_restored, leaves, like))
             move, new = call("the optimiser", _transformed, self, step.problem, g, old, x, words)
             return move, list(map(_same_type, jax.tree.leaves(new), leaves))
 
@@ -82,7 +82,7 @@ def _each_run(
 
 
 def _is_key(leaf: Any) -> bool:
-    return jax.dtypes.issubdtype(jnp.asarray(leaf).dtype, jax.dtypes.prng_key)
+    return jnp.issubdtype(jnp.asarray(leaf).dtype, jax.dtypes.prng_key)
 
 
 def _plain(leaf: Any) -> Array:

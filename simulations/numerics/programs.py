@@ -100,12 +100,14 @@ def traced_for(subject: Any, build: Callable[..., _Built], *options: Hashable) -
     of the pytree `subject` first.
     """
     leaves, structure = jax.tree.flatten(subject)
-    shapes = tuple(jax.ShapeDtypeStruct(np.shape(each), np.asarray(each).dtype) for each in leaves)  # type: ignore[no-untyped-call]
+    shapes = tuple(jax.ShapeDtypeStruct(np.shape(each), np.asarray(each).dtype) for each in leaves)
     key, is_ours = (structure, shapes, build, options), has_only_our_classes(subject)
     built, calls = _traced.pop(key, (None, None))
 
     def program(function: Callable[..., Any], *examples: Any) -> Program:
-        return Program(lambda own, *rest: function(structure.unflatten(own), *rest), shapes, *examples)
+        return Program(
+            lambda own, *rest: function(jax.tree.unflatten(structure, own), *rest), shapes, *examples
+        )
 
     if not (calls and is_ours and calls.is_current()):
         with user_code.recording() as calls:

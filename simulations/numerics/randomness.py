@@ -13,9 +13,12 @@ from jax import Array, lax
 from jax.typing import ArrayLike
 
 
-def word(key: Array, position: ArrayLike) -> Array:
-    """The 64 bits at a position, counted from 1, of the stream that starts from `key`."""
-    z = key + jnp.asarray(position, jnp.uint64) * np.uint64(0x9E3779B97F4A7C15)
+def word(key: Any, position: Any) -> Any:
+    """The 64 bits at a position, counted from 1, of the stream that starts from `key`.
+
+    Both are arrays, of NumPy or of JAX.
+    """
+    z = key + position.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     z = (z ^ (z >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> 27)) * np.uint64(0x94D049BB133111EB)
     return z ^ (z >> 31)
@@ -23,22 +26,22 @@ def word(key: Array, position: ArrayLike) -> Array:
 
 def signed_uniform(key: Array, position: ArrayLike) -> Array:
     """Uniform on [-1, 1] and never 0. Near 0, where the tails come from, it resolves 2^-62."""
-    return (lax.bitcast_convert_type(word(key, position), jnp.int64) | 1) * 2.0**-63
+    return (lax.bitcast_convert_type(word(key, jnp.asarray(position)), jnp.int64) | 1) * 2.0**-63
 
 
 class Streams(NamedTuple):
     """The indices of some runs, and for each run a key for each use of randomness."""
 
-    run: Array
-    noise: Array
-    output: Array
-    sampler: Array
-    oracle: Array
+    run: Any
+    noise: Any
+    output: Any
+    sampler: Any
+    oracle: Any
 
 
-def streams(seed: ArrayLike, first_run: ArrayLike, count: int) -> Streams:
-    index = jnp.arange(count) + first_run
-    return Streams(index, *word(word(jnp.uint64(seed), jnp.arange(1, 5))[:, None], index + 1))
+def streams(seed: int, first_run: int, count: int) -> Streams:
+    index = np.arange(count, dtype=np.int64) + first_run
+    return Streams(index, *word(word(np.uint64(seed), np.arange(1, 5))[:, None], index + 1))
 
 
 class Batch:
@@ -55,7 +58,7 @@ class Batch:
 
     def mean(self, draw: Callable[..., Array], uniforms: int, dimension: int) -> Array:
         """The mean of `draw` over the batch. It takes `uniforms` arrays, with axes (dimension, run)."""
-        coordinate = jnp.arange(1, dimension + 1)[:, None]
+        coordinate = np.arange(1, dimension + 1)[:, None]
 
         def one(sample: ArrayLike, steering: Any) -> tuple[Array, Any]:
             start = (self._first + sample) * uniforms
@@ -74,8 +77,9 @@ class Batch:
         if self.size == 1:
             return total
         total, self.steering = lax.fori_loop(1, self.size, add, (total, self.steering))
-        return total / self.size
+        return jnp.divide(total, self.size)
 
     def words(self) -> Array:
         """64 random bits for each gradient, with axes (sample, run). They are independent of `mean`'s."""
-        return word(self._keys.oracle, self._first + jnp.arange(1, self.size + 1)[:, None])
+        bits: Array = word(self._keys.oracle, self._first + np.arange(1, self.size + 1)[:, None])
+        return bits

@@ -16,13 +16,14 @@ from functools import cached_property
 from typing import Any
 
 import jax
+import jax.numpy as jnp
 import numpy as np
 from jax.extend.core import Literal, jaxpr_as_fun
 
 from hsgd_theory.errors import InputError
 
 # JAX's caches of traced functions miss under a new value of this, also for those that the user's code calls.
-_cache_key = jax.make_user_context()  # type: ignore[no-untyped-call]
+_cache_key = jax.make_user_context()
 _TRIALS = 4
 
 
@@ -46,13 +47,13 @@ class _Trace:
         self.is_complete = "callback" not in text and "custom_" not in text
         digest = hashlib.sha256(text.encode())
         for array in _arrays(self._code):
-            is_key = jax.dtypes.issubdtype(jax.typeof(array).dtype, jax.dtypes.prng_key)
+            is_key = jnp.issubdtype(jax.typeof(array).dtype, jax.dtypes.prng_key)
             digest.update(np.asarray(jax.random.key_data(array) if is_key else array).tobytes())
         self._digest = digest.digest()
 
     def __call__(self, *arguments: Any) -> Any:
         leaves = jaxpr_as_fun(self._code)(*jax.tree.leaves(arguments))
-        return jax.tree.structure(self._result).unflatten(leaves)
+        return jax.tree.unflatten(jax.tree.structure(self._result), leaves)
 
     def repeats(self) -> bool:
         return _Trace(*self._source)._digest == self._digest
@@ -118,7 +119,7 @@ def call(name: str, function: Callable[..., Any], *arguments: Any) -> Any:
 
 def _shape(array: Any) -> Any:
     kind = jax.typeof(array)
-    return jax.ShapeDtypeStruct(kind.shape, kind.dtype)  # type: ignore[no-untyped-call]
+    return jax.ShapeDtypeStruct(kind.shape, kind.dtype)
 
 
 def _is_random(trace: _Trace, generators: list[Any]) -> bool:

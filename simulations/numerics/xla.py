@@ -4,12 +4,13 @@ XLA has two ways to turn a loop into machine code. The older compiles three time
 slower, unless the whole loop becomes one kernel. JAX 0.12 has dropped it.
 """
 
+import gc
 import os
 import sys
 from functools import cache
 from typing import Any
 
-_OLDER_EMITTERS = {"xla_cpu_use_fusion_emitters": False}
+_OLDER_EMITTERS: dict[str, Any] = {"xla_cpu_use_fusion_emitters": False}
 _ONE_KERNEL = "--xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=1000000000"
 _ALWAYS = {
     "xla_cpu_prefer_vector_width": 512,
@@ -28,6 +29,7 @@ def claim_process() -> None:
     """
     if "jax" not in sys.modules:
         os.environ.setdefault("XLA_FLAGS", _ONE_KERNEL)
+        gc.set_threshold(100_000)  # Importing JAX and tracing make many objects and little garbage.
 
 
 def tries_one_kernel() -> bool:

@@ -88,9 +88,10 @@ class _Search:
                 before, value, gradient = self._local
                 if not (math.isfinite(value) and math.isfinite(self.value) and gradient.any()):
                     return
-                self._solve("L-BFGS-B")
-                if len(start) <= _MAX_DENSE_DIMENSION:
-                    self._solve("SLSQP")
+                self._follow(before, -gradient)
+                for method in ("L-BFGS-B", "SLSQP")[: 1 + (len(start) <= _MAX_DENSE_DIMENSION)]:
+                    if self.value > -math.inf:
+                        self._solve(method)
                 self._follow(before, self._local[0] - before)
                 if value - self._local[1] <= 1e-14 * abs(value):
                     return
@@ -123,9 +124,10 @@ class _Search:
                 value, g = value + pull * outside / 2, g + pull * ray
             return min((value - level) / (slope * length), 1e100), g / slope
 
-        options: dict[str, Any] = {"method": method, "jac": True}
+        options: dict[str, Any] = {"method": method, "jac": True, "options": {"maxiter": 1000, "ftol": 1e-16}}
+        if method == "L-BFGS-B":
+            options["options"]["gtol"] = 0
         if isinstance(self._domain, Box):
-            ends = ((end - origin) / length for end in (self._domain.low, self._domain.high))
-            options["bounds"] = optimize.Bounds(*ends)
-        limits = {"maxiter": 1000, "ftol": 1e-16} | ({"gtol": 0} if method == "L-BFGS-B" else {})
-        optimize.minimize(scaled, np.zeros_like(origin), options=limits, **options)
+            low, high = self._domain.low, self._domain.high
+            options["bounds"] = optimize.Bounds((low - origin) / length, (high - origin) / length)
+        optimize.minimize(scaled, np.zeros_like(origin), **options)

@@ -74,7 +74,7 @@ def _with_gradient(problem: Instance, x: Array) -> dict[str, Array]:
 
 
 def job_for(problem: Instance, method: Method, outputs: Sequence[str], gradient_norms: bool) -> Job:
-    """Its record has "NAME point", "NAME value" and perhaps "NAME gradient" for each output."""
+    """Its record has "NAME/point", "NAME/value" and perhaps "NAME/gradient" for each output."""
     if not isinstance(problem, Instance):
         raise InputError(f"problem = {problem!r} is not a problem; pass Problem(objective, start=...)")
     known = kept.named(_with_gradient if gradient_norms else _point_and_value, method.steps)
@@ -87,7 +87,7 @@ def job_for(problem: Instance, method: Method, outputs: Sequence[str], gradient_
             'optax optimiser does not reveal; ask for "mean" or "sampled"'
         )
     if isinstance(problem, Problem) and problem.value_is_cheap:
-        watched["least value"] = kept.Least(kept.value)
+        watched["least/value"] = kept.Least(kept.value)
     return Job(problem, method, watched)
 
 
@@ -97,7 +97,7 @@ def checkpoint_times(T: object, checkpoints: object) -> tuple[int, ...]:
 
 def settle_minimum(problem: Instance, records: Sequence[Record]) -> float:
     """The given minimum, unless a run undercuts it. Without one, the least that a search or a run finds."""
-    values = [each for found in records for name, each in found.history.items() if name.endswith(" value")]
+    values = [each for found in records for name, each in found.history.items() if name.endswith("/value")]
     reached = min(float(each.min()) for each in values)
     if problem.minimum is None:
         assert isinstance(problem, Problem)
@@ -115,10 +115,10 @@ def settle_minimum(problem: Instance, records: Sequence[Record]) -> float:
 
 def _best_point(records: Sequence[Record]) -> Floats:
     ends = (
-        (found[name], found[name.replace(" value", " point")])
+        (found[name], found[name.replace("/value", "/point")])
         for found in records
         for name in found.history
-        if name.endswith(" value") and name != "least value"
+        if name.endswith("/value") and name != "least/value"
     )
     values, points = min(ends, key=lambda end: end[0].min())
     return points[:, values.argmin()].copy()
@@ -168,15 +168,15 @@ def run(
     times = checkpoint_times(T, checkpoints)
     found = record(job, times, int(RUNS.read(runs)), int(SEED.read(seed)), execution)
     minimum = settle_minimum(problem, [found])
-    gaps = {name: gaps_from(found.history[f"{name} value"], minimum) for name in names}
+    gaps = {name: gaps_from(found.history[f"{name}/value"], minimum) for name in names}
     for array in (*found.history.values(), *gaps.values(), found.diverged):
         array.flags.writeable = False
     return Runs(
         times,
-        MappingProxyType({name: problem.parameters(found[f"{name} point"].T) for name in names}),
+        MappingProxyType({name: problem.parameters(found[f"{name}/point"].T) for name in names}),
         MappingProxyType(gaps),
         found.diverged,
         minimum,
         problem.minimum is None,
-        MappingProxyType({name: found.history[f"{name} gradient"] for name in names if gradient_norms}),
+        MappingProxyType({name: found.history[f"{name}/gradient"] for name in names if gradient_norms}),
     )
