@@ -4,7 +4,20 @@ from typing import Annotated
 
 import typer
 
-from hsgd_cli import advise, bound, check, experiment, explain, plan, replay, simulate, table, tails, verify
+from hsgd_cli import (
+    advise,
+    bound,
+    check,
+    experiment,
+    explain,
+    plan,
+    replay,
+    simulate,
+    table,
+    tails,
+    verify,
+    worst,
+)
 from hsgd_cli.common import run
 
 app = typer.Typer(
@@ -41,6 +54,7 @@ app.command()(bound.bound)
 app.command()(plan.plan)
 app.command()(table.table)
 app.command()(table.rates)
+app.command()(worst.worst)
 app.command()(tails.tails)
 app.command()(advise.advise)
 app.command()(simulate.simulate)

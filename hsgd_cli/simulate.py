@@ -47,18 +47,19 @@ def parameters(words: Sequence[str] | None, options: Sequence[str]) -> dict[str,
 
 
 def simulate(
-    instance: Annotated[str, typer.Argument(help="cone, slope, two-point or l1-regression.")],
+    instance: Annotated[str, typer.Argument(help="cone, slope, two-point, l1-regression or worst FILE.")],
     words: Words = None,
     runs: Annotated[str | None, typer.Option(metavar="N", help="The number of independent runs.")] = None,
     seed: Annotated[str, typer.Option(metavar="S", help="The seed of the noise.")] = "0",
     method: Annotated[
-        str,
+        str | None,
         typer.Option(
             metavar="NAME",
+            show_default="sgd",
             help="sgd, minibatch-sgd, clip-sgd, normalised-sgd, heavy-ball, nesterov, p-smd, "
             "adam, adagrad or rmsprop.",
         ),
-    ] = "sgd",
+    ] = None,
     output: Annotated[str, typer.Option(metavar="NAME", help="last, mean or sampled.")] = "last",
     expect: Annotated[
         Literal["confirmed", "violated"] | None,
@@ -72,7 +73,10 @@ def simulate(
 
     Without parameters, it says which the instance takes.
     """
+    file = words.pop(0) if instance == "worst" and words else None
     given = parameters(words, _OPTIONS)
+    if file:
+        given["file"] = file
     picture = FigureFile(plot) if plot else None
     import simulations
 

@@ -10,6 +10,7 @@ from hsgd_theory.errors import InputError
 from hsgd_theory.formula import Formula
 from hsgd_theory.plans.planner import Plan, plan
 from hsgd_theory.plans.tuning import Tuning, best_p
+from hsgd_theory.worst_case.api import check_worst, worst
 
 __all__ = [
     "FORMULAS",
@@ -23,9 +24,11 @@ __all__ = [
     "Tuning",
     "best_p",
     "bound",
+    "check_worst",
     "plan",
     "rates",
     "statement",
     "table",
     "tails",
+    "worst",
 ]

@@ -4,12 +4,18 @@ from dataclasses import replace
 
 from simulations.choices import choose
 from simulations.engine.tiles import LOCAL, Execution
-from simulations.instances import cone, regression, slope, two_point
+from simulations.instances import cone, regression, slope, two_point, worst
 from simulations.instances.request import Request
 from simulations.methods.from_optax import Optimiser
 from simulations.reports.results import Simulation
 
-_INSTANCES = {"cone": cone, "slope": slope, "two-point": two_point, "l1-regression": regression}
+_INSTANCES = {
+    "cone": cone,
+    "slope": slope,
+    "two-point": two_point,
+    "l1-regression": regression,
+    "worst": worst,
+}
 
 
 def simulate(
@@ -18,7 +24,7 @@ def simulate(
     *,
     runs: int | None = None,
     seed: int = 0,
-    method: str | Optimiser = "sgd",
+    method: str | Optimiser | None = None,
     output: str = "last",
     quantiles: bool = False,
     execution: Execution = LOCAL,
@@ -27,11 +33,12 @@ def simulate(
     """Run a method on an instance, and judge the bounds that concern it.
 
     Args:
-        instance: "cone", "slope", "two-point" or "l1-regression".
+        instance: "cone", "slope", "two-point", "l1-regression", or "worst" with file= a saved bracket.
         runs: The number of runs; each instance has its default.
         seed: The seed of the noise.
         method: A name such as "clip-sgd", which takes the steps eta * t**-decay, or any optimiser that `run`
-            takes. Whatever the method, the instance is built against SGD with those steps.
+            takes. Whatever the method, the instance is built against SGD with those steps. By default it
+            is SGD, or the method of the saved bracket.
         output: The point that the method returns: "last", "mean" or "sampled".
         quantiles: On the cone, also trace how the gap's quantiles grow with 1/delta, beside Clip-SGD's.
         execution: An executor and a progress callback.
@@ -41,9 +48,10 @@ def simulate(
     'confirmed'
     """
     module = _INSTANCES[choose("instance", instance, _INSTANCES)]
-    request = Request(
-        instance, parameters, module.RUNS if runs is None else runs, seed, method, output, execution
-    )
+    runs, chosen = module.RUNS if runs is None else runs, "sgd" if method is None else method
+    request = Request(instance, parameters, runs, seed, chosen, output, execution)
+    if module is worst:
+        return worst.simulate(request, own_method=method is None)
     result: Simulation = cone.simulate(request, quantiles) if module is cone else module.simulate(request)
     if module in (slope, two_point) and output != "last":
         return replace(
