@@ -21,7 +21,7 @@ import cvc5
 import sympy
 import z3
 
-from proofs_checks.checking.batch import check_all
+from proofs_checks.checking.claims import check_all
 from proofs_checks.checking.reading import read_file
 from proofs_checks.language.parser import read_claim
 from proofs_checks.language.terms import ZERO, Sort, all_of, apply, free_variables, variable

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hsgd_cli.common import Html, Json, UsageError, print_json, progress
+from hsgd_cli.common import INTERRUPTED, Html, Json, UsageError, print_json, progress
 from hsgd_files import OutputFile
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ def check(
     if html and (html.suffix.lower() == ".toml" or html.resolve() in map(Path.resolve, files or ())):
         raise UsageError(f"--html would write over the claims file {html}; name a page, like report.html")
     from proofs_checks.checking import certificates
-    from proofs_checks.checking.batch import check_all
+    from proofs_checks.checking.claims import check_all
     from proofs_checks.checking.reading import read_file, read_statements
 
     pendings = [pending for file in files or () for pending in read_file(file)]
@@ -64,24 +65,42 @@ def check(
     shared |= {"random": random or [], "functions": functions or []}
     pendings += read_statements(statements or [], shared, first=len(pendings) + 1)
     if save is not None:
-        certificates.require_distinct_ids(pendings)
-        try:
-            save.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise UsageError(f"cannot make the folder {save}: {error.strerror}; choose another") from None
+        certificates.prepare(save)
     page = OutputFile(html) if html else None
-    with progress("Checking", len(pendings)) as advance:
-        results = check_all(pendings, timeout, advance)
+    finished: dict[int, Result] = {}
+    unsaved: list[OSError] = []
+
+    def keep(place: int, result: Result) -> None:
+        """Each claim is saved as it ends, so that Ctrl-C loses only those under way."""
+        finished[place] = result
+        advance()
+        try:
+            if save is not None and result.evidence is not None:
+                certificates.save(result, save)
+        except OSError as error:
+            unsaved.append(error)
+
+    is_interrupted = False
+    try:
+        with progress("Checking", len(pendings)) as advance:
+            check_all(pendings, timeout, keep)
+    except KeyboardInterrupt:
+        is_interrupted = True
+    results = [
+        finished.get(place, replace(pending, reason=pending.reason or "the check was interrupted"))
+        for place, pending in enumerate(pendings)
+    ]
     try:
         report(results, proof, as_json)
     finally:
-        for result in results:
-            if save is not None and result.evidence is not None:
-                OutputFile(save / certificates.file_name(result.id)).write(certificates.dumps(result))
         if page:
             from proofs_checks.report.page import claims_page
 
             page.write(claims_page(results, timeout))
+        if unsaved:
+            raise unsaved[0]
+        if is_interrupted:
+            raise typer.Exit(INTERRUPTED)
 
 
 def report(results: Sequence[Result], proof: bool, as_json: bool) -> None:

@@ -17,10 +17,10 @@ def replay(
     as_json: Json = False,
 ) -> None:
     """Check saved certificates against a claims file, without searching."""
-    from proofs_checks.checking.batch import replay_all
+    from proofs_checks.checking.claims import replay_all
     from proofs_checks.checking.reading import read_file
 
     pendings = read_file(file)
     with progress("Replaying", len(pendings)) as advance:
-        results = replay_all(pendings, folder, timeout, advance)
+        results = replay_all(pendings, folder, timeout, lambda place, result: advance())
     report(results, proof, as_json)

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from proofs_checks.checking.api import assert_claim, check, check_file, replay
-    from proofs_checks.checking.proofs import Line, Proof
+    from proofs_checks.checking.lines import Line
+    from proofs_checks.checking.proofs import Proof
     from proofs_checks.checking.results import Result, Verdict
     from proofs_checks.language.errors import ClaimError
 
@@ -24,7 +25,8 @@ __all__ = [
 _HOMES = {
     **dict.fromkeys(("assert_claim", "check", "check_file", "replay"), "checking.api"),
     **dict.fromkeys(("Result", "Verdict"), "checking.results"),
-    **dict.fromkeys(("Line", "Proof"), "checking.proofs"),
+    "Line": "checking.lines",
+    "Proof": "checking.proofs",
     "ClaimError": "language.errors",
 }
 

@@ -41,7 +41,7 @@ class ClaimItem(pytest.Item):
         self.pending = pending
 
     def runtest(self) -> None:
-        from proofs_checks.checking.batch import check_all
+        from proofs_checks.checking.claims import check_all
 
         timeout = float(self.config.getini("claim_timeout"))
         (result,) = check_all([self.pending], timeout, hints=self.pending.expect != "refuted")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 
-from proofs_checks.checking.batch import check_all, replay_all
+from proofs_checks.checking.claims import check_all, replay_all
 from proofs_checks.checking.reading import pending, read_file
 from proofs_checks.checking.results import Result
 from proofs_checks.language.parser import read_claim
@@ -17,6 +17,8 @@ def check(
     vectors: Iterable[str] = (),
     integers: Iterable[str] = (),
     define: Mapping[str, str] | None = None,
+    random: Iterable[str] = (),
+    functions: Iterable[str] = (),
     timeout: float = 10,
 ) -> Result:
     """Proves or refutes a claim, in at most `timeout` seconds. A malformed one raises `ClaimError`.
@@ -24,7 +26,8 @@ def check(
     >>> check("log(1 + x) <= x", ["x > -1"]).verdict == "proved"
     True
     """
-    return check_all([pending(read_claim(statement, assume, vectors, integers, define))], timeout)[0]
+    claim = read_claim(statement, assume, vectors, integers, define, random=random, functions=functions)
+    return check_all([pending(claim)], timeout)[0]
 
 
 def check_file(path: str | PathLike[str], *, timeout: float = 10) -> tuple[Result, ...]:
@@ -44,12 +47,23 @@ def assert_claim(
     vectors: Iterable[str] = (),
     integers: Iterable[str] = (),
     define: Mapping[str, str] | None = None,
+    random: Iterable[str] = (),
+    functions: Iterable[str] = (),
     timeout: float = 10,
     expect: str = "proved",
 ) -> Result:
     """`check` for tests: any verdict but `expect` raises an AssertionError that shows the witness."""
     __tracebackhide__ = True
-    result = check(statement, assume, vectors=vectors, integers=integers, define=define, timeout=timeout)
+    result = check(
+        statement,
+        assume,
+        vectors=vectors,
+        integers=integers,
+        define=define,
+        random=random,
+        functions=functions,
+        timeout=timeout,
+    )
     if result.verdict != expect:
         raise AssertionError(f"expected {expect}, but the claim is {result}")
     return result

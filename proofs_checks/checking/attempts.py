@@ -1,170 +1,250 @@
-"""How the time for a claim is shared between the counterexample hunt and the prover."""
+"""How the time for a sentence is shared between the prover and the search for instances.
+
+It runs in a worker. All that it finds is evidence, which the checker judges afterwards.
+"""
 
 import time
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from math import inf
+from typing import Any
 
-from proofs_checks.checking.results import Result, Verdict
-from proofs_checks.checking.verdicts import contradiction, joined, judged, links_of, written
+from proofs_checks.checking.settling import Found, Request
 from proofs_checks.kernel.certificate import encode
 from proofs_checks.kernel.definedness import defined_and_true
-from proofs_checks.kernel.evaluate import Point
-from proofs_checks.kernel.facts import Step
-from proofs_checks.kernel.witness import Finding
+from proofs_checks.kernel.facts import Fact, Step
 from proofs_checks.language.claims import Claim
+from proofs_checks.language.document import Sentence, Use
 from proofs_checks.language.errors import ClaimError
-from proofs_checks.language.terms import RELATIONS, apply
+from proofs_checks.language.terms import RELATIONS, Term, apply
 from proofs_checks.search.counterexample import Hunt
 from proofs_checks.search.counterexample.hints import hint
-from proofs_checks.search.prover import prove
+from proofs_checks.search.instances.finder import Finder
+from proofs_checks.search.lemmas.choice import fitting
+from proofs_checks.search.prover import prove_or_show
+from proofs_checks.verify.instances import Instance
+from proofs_checks.verify.premises import write_use
 from proofs_checks.verify.solver import certify
+from proofs_checks.verify.verdicts import Checker, contradiction, meaning
+
+_MOST_LEMMAS = 2
+# A proof's steps may get very little time each, but an example or a witness is always worth this much.
+_LEAST_FOR_EXAMPLE, _LEAST_FOR_WITNESS = 30, 1
 
 
-def attempts(pending: Result, seconds: float, hint_seconds: float = 0) -> Iterator[Result]:
-    """Ever better results, so that a search that has to be killed loses only its last stage."""
-    assert pending.claim is not None
-    clock = _Clock()
-    links = [_Link(link, clock) for link in links_of(pending.claim)]
-    # Which links a stage is for, what it does, its share of the time left, and its most seconds for a link.
+def attempts(request: Request) -> Iterator[list[Found]]:
+    """Ever better findings, so that a search that has to be killed loses only its last stage."""
+    effort, checker = request.effort, Checker(request.evidence, request.library)
+    pairs = list(zip(request.document.goals, request.is_derived, strict=True))
+    try:
+        searches = [_Search(sentence, is_derived, request, checker) for sentence, is_derived in pairs]
+    except ClaimError as error:  # It cites a line at values that do not fit.
+        yield [Found(request.evidence[sentence], str(error)) for sentence, _ in pairs]
+        return
+    seconds, clock = effort.seconds, _Clock(effort.on_processor)
+    # Which sentences a stage is for, what it does, its share of the time left, and its most seconds for each.
     stages = (
-        (_Link.is_open, _Link.seek_point, 0.1, 0.05),
-        (_Link.lacks_example, _Link.seek_contradiction, 0.1, 0.5),
-        (_Link.lacks_proof, _Link.seek_quick_proof, 0.1, 0.6),
-        (_Link.is_open, _Link.seek_point, 0.05, 0.5),
-        (_Link.lacks_example, _Link.seek_contradiction, 0.3, seconds),
-        (_Link.lacks_proof, _Link.seek_proof, 0.85, seconds),
-        (_Link.is_open, _Link.seek_point, 0.95, seconds),
-        (_Link.is_refuted, _Link.seek_undefined, 0.9, 2),
-        (_Link.is_refuted, _Link.seek_hint, 0.9, hint_seconds),
+        (_Search.may_fail_at_a_point, _Search.seek_witness, 0.1, 0.05),
+        (_Search.may_be_vacuous, _Search.seek_contradiction, 0.1, 0.5),
+        (_Search.lacks_proof, _Search.seek_quick_proof, 0.1, 0.6),
+        (_Search.lacks_proof, _Search.seek_proof_by_lemma, 0.3, 3),
+        (_Search.may_fail, _Search.seek_witness, 0.05, 0.5),
+        (_Search.may_be_vacuous, _Search.seek_contradiction, 0.3, seconds),
+        (_Search.lacks_proof, _Search.seek_proof, 0.85, seconds),
+        (_Search.may_fail, _Search.seek_last_witness, 0.95, seconds),
+        (_Search.lacks_example, _Search.seek_example, 0.95, seconds),
+        (_Search.has_no_example, _Search.seek_contradiction, 0.95, seconds),
+        (_Search.is_refuted, _Search.seek_undefined, 0.9, 2),
+        (_Search.is_refuted, _Search.seek_hint, 0.9, effort.hint_seconds),
     )
     for is_due, stage, share, most in stages:
-        waiting = [link for link in links if is_due(link)]
-        for done, link in enumerate(waiting):
+        waiting = [search for search in searches if is_due(search)]
+        for done, search in enumerate(waiting):
             allowed = min(most, share * (seconds - clock.elapsed) / (len(waiting) - done))
-            if allowed > 0:
-                stage(link, allowed)
-                result = joined(pending, [each.result for each in links])
-                yield replace(result, seconds=round(clock.elapsed, 3))
+            if allowed > 0 or (effort.on_processor and most > 0):
+                search.speed = clock.speed
+                stage(search, max(allowed, 0.01))
+                yield [each.found(round(clock.elapsed, 3)) for each in searches]
 
 
 class _Clock:
-    """The timeout is on the wall clock, whereas the prover counts processor time."""
+    """A claim's timeout is on the wall clock, whereas the prover counts processor time."""
 
-    def __init__(self) -> None:
-        self._wall, self._processor = time.monotonic(), time.process_time()
+    def __init__(self, on_processor: bool) -> None:
+        self._now = time.process_time if on_processor else time.monotonic
+        self._start, self._processor = self._now(), time.process_time()
 
     @property
     def elapsed(self) -> float:
-        return time.monotonic() - self._wall
-
-    def on_processor(self, seconds: float) -> float:
-        """What these seconds are worth at the machine's present load."""
-        return seconds * min(1, (time.process_time() - self._processor + 0.1) / (self.elapsed + 0.1))
-
-
-class _Link:
-    """The search for a verdict on one link."""
-
-    def __init__(self, claim: Claim, clock: _Clock) -> None:
-        self.claim, self.clock, self.hunt = claim, clock, Hunt(claim)
-        self.settled: Result | None = None
-        self.finding: Finding | None = None
-        self.proof: Step | None = None
-        self.example: Point | None = None if claim.assumptions else {}
-        self.survived = 0
-        self.fault = ""
+        return self._now() - self._start
 
     @property
-    def result(self) -> Result:
-        if self.settled is not None:
-            return self.settled
-        if self.proof is not None:
-            reason = (
+    def speed(self) -> float:
+        """The processor time that one second is worth at the machine's present load."""
+        return min(1, (time.process_time() - self._processor + 0.1) / (self.elapsed + 0.1))
+
+
+class _Search:
+    """The search for a verdict on one sentence."""
+
+    def __init__(self, sentence: Sentence, is_derived: bool, request: Request, checker: Checker) -> None:
+        self._sentence, self._request, self._checker = sentence, request, checker
+        self._effort, self._finder = request.effort, Finder(sentence)
+        stored = request.evidence.get(sentence, {})
+        self._proof = {key: stored[key] for key in ("proof", "uses") if is_derived and key in stored}
+        self._given = [] if is_derived else checker.premises(sentence, sentence.uses)
+        self._fitting: list[Use] = []
+        self._example: Instance | None = None
+        self._failure: dict[str, Any] = {}  # a witness or a contradiction
+        self._complaint: str | None = None  # about the instance that the user gave
+        self._hint: str | None = None
+        self._resisting: Term | None = None
+        self._fault = ""
+        self.speed = 1.0
+
+    def found(self, seconds: float) -> Found:
+        example = self._example.written("example") if self._example and self._proof else {}
+        evidence = self._failure or {**self._proof, **example}
+        return Found(evidence, self._reason() + self._fault, self._finder.survived, self._hint, seconds)
+
+    def _reason(self) -> str:
+        if self._complaint is not None:
+            return f"a proof was found, but {self._complaint}"
+        if self._proof and self._finder.claim is None:
+            return "a proof was found, but no instance is known to meet the assumptions; give one"
+        if self._proof:
+            return (
                 "a proof was found, but no point that meets the assumptions; they may contradict each other"
             )
-        elif self.example is None:
-            reason = "no proof was found, and no point that meets the assumptions; 0 points survived"
-        else:
-            reason = f"neither a proof nor a counterexample was found; {self.survived:,} points survived"
-        return Result.of(self.claim, reason=reason + self.fault, survived=self.survived)
+        if not self._effort.proves:
+            return f"it has no certificate that stands; {self._finder.survived:,} points survived"
+        if self._resisting is not None and not self._sentence.chooses:
+            return f"no counterexample was found, and no proof of the goal\n{self._resisting}"
+        if self._finder.claim is None:
+            return "neither a proof nor a counterexample was found"
+        if not self._finder.has_point:
+            return "no proof was found, and no point that meets the assumptions; 0 points survived"
+        return f"neither a proof nor a counterexample was found; {self._finder.survived:,} points survived"
 
-    def is_open(self) -> bool:
-        return self.settled is None
+    # When a stage is due.
 
     def lacks_proof(self) -> bool:
-        return self.settled is None and self.proof is None
+        return self._effort.proves and not self._failure and not self._proof
+
+    def may_fail(self) -> bool:
+        return self._effort.refutes and not self._failure and not self._proof
+
+    def may_fail_at_a_point(self) -> bool:
+        return self.may_fail() and self._finder.claim is not None
+
+    def may_be_vacuous(self) -> bool:
+        is_due = self._request.wants_verdict and self._effort.refutes and self._request.instance is None
+        return is_due and not self._failure and self._finder.claim is not None and not self._finder.has_point
 
     def lacks_example(self) -> bool:
-        return self.settled is None and self.example is None
+        return self._request.wants_verdict and bool(self._proof) and not self._failure and not self._example
+
+    def has_no_example(self) -> bool:
+        return self.lacks_example() and self._complaint is None
 
     def is_refuted(self) -> bool:
-        return self.settled is not None and self.settled.verdict == Verdict.REFUTED
+        finding = self._finder.finding
+        return self._request.wants_verdict and finding is not None and finding.status == "refuted"
 
-    def seek_point(self, seconds: float) -> None:
-        if self.proof is not None:
-            self.example = self.hunt.example(seconds)
-        else:
-            outcome = self.hunt.run(seconds)
-            self.survived, self.finding = outcome.survived, outcome.finding
-            self.example = outcome.example if self.example is None else self.example
-        self._settle()
+    # Proofs.
 
     def seek_quick_proof(self, seconds: float) -> None:
-        self.seek_proof(seconds, trust_z3=False)
+        self._seek_proof(seconds, [], trust_z3=False)
 
-    def seek_proof(self, seconds: float, trust_z3: bool = True) -> None:
-        self.proof = self._prove(self.claim, seconds, trust_z3)
-        self._settle()
+    def seek_proof_by_lemma(self, seconds: float) -> None:
+        """Lemmas that were cited without values, and for a claim the library's, at the values that fit."""
+        sentence = self._sentence
+        bare = [use.sentence for use in sentence.uses if use == Use(use.sentence, is_lemma=True)]
+        self._fitting = fitting(sentence, bare)[:_MOST_LEMMAS]
+        offered = fitting(sentence, self._checker.lemmas().values()) if sentence.chooses else []
+        choices = [[use] for use in (*self._fitting, *offered[:_MOST_LEMMAS])]
+        for uses in choices:
+            if not self._proof:
+                self._seek_proof(seconds / max(len(choices), 2), uses, trust_z3=False)
+
+    def seek_proof(self, seconds: float) -> None:
+        self._seek_proof(seconds, self._fitting, self._effort.trusts_z3)
+
+    def _seek_proof(self, seconds: float, uses: Sequence[Use], trust_z3: bool) -> None:
+        sentence = self._sentence
+        with suppress(ClaimError):  # A lemma may not take the values that seemed to fit.
+            facts = [*self._given, *self._checker.premises(sentence, uses)]
+            step = self._prove(
+                meaning(sentence), facts, seconds, trust_z3, sentence.cases, sentence.induction
+            )
+            if step is not None:
+                lemmas = self._checker.lemmas() if uses and sentence.chooses else {}
+                names = {lemma: name for name, lemma in lemmas.items()}
+                written = [write_use(use, names.get(use.sentence)) for use in uses]
+                self._proof = {"proof": encode(step)} | ({"uses": written} if written else {})
 
     def seek_contradiction(self, seconds: float) -> None:
-        if (step := self._prove(contradiction(self.claim), seconds)) is not None:
-            self._offer({"contradiction": encode(step)})
+        if (step := self._prove(*contradiction(self._sentence), seconds, self._effort.trusts_z3)) is not None:
+            self._failure = {"contradiction": encode(step)}
+
+    def _prove(
+        self,
+        formula: Term,
+        facts: Sequence[Fact],
+        seconds: float,
+        trust_z3: bool,
+        cases: Sequence[Term] = (),
+        induction: Term | None = None,
+    ) -> Step | None:
+        try:
+            found = prove_or_show(formula, facts, seconds * self.speed, trust_z3, inf, cases, induction)
+        except Exception as error:  # The prover is untrusted; its failure must not end the hunt.
+            self._fault = f"; the prover failed with {error!r}"
+            return None
+        if isinstance(found, Step):
+            return found
+        self._resisting = found if formula is meaning(self._sentence) else self._resisting
+        return None
+
+    def _proves(self, claim: Claim, seconds: float) -> bool:
+        formula = defined_and_true(claim.formula)
+        with suppress(ClaimError):
+            if (step := self._prove(formula, (), seconds, self._effort.trusts_z3)) is not None:
+                return certify(formula, step).formula is formula
+        return False
+
+    # Instances.
+
+    def seek_witness(self, seconds: float) -> None:
+        if (witness := self._finder.witness(seconds)) is not None:
+            self._failure = witness.written("witness")
+
+    def seek_last_witness(self, seconds: float) -> None:
+        self.seek_witness(max(seconds, _LEAST_FOR_WITNESS * self._effort.on_processor))
+
+    def seek_example(self, seconds: float) -> None:
+        least, given = _LEAST_FOR_EXAMPLE * self._effort.on_processor, self._request.instance
+        try:
+            self._example = given and self._finder.example_from(given, max(seconds, least))
+        except ClaimError as error:
+            self._complaint = str(error)
+        else:
+            self._example = self._example or self._finder.example(max(seconds / 2, least / 5))
 
     def seek_undefined(self, seconds: float) -> None:
         """A point without a value outranks one where the claim is false."""
-        (link,) = self.claim.links
-        if link.op not in RELATIONS:
+        claim = self._finder.claim
+        if claim is None or any(link.op not in RELATIONS for link in claim.links):
             return
-        gap = link.args[0] - link.args[1]
-        true_where_defined = 0 * (gap if gap.is_scalar else apply("norm", gap)) < 1
-        defined = Claim((true_where_defined,), self.claim.assumptions)
-        if self._prove(defined, seconds / 2) is None:
+        gaps = (link.args[0] - link.args[1] for link in claim.links)
+        true_where_defined = (0 * (gap if gap.is_scalar else apply("norm", gap)) < 1 for gap in gaps)
+        defined = Claim(tuple(true_where_defined), claim.assumptions)
+        if not self._proves(defined, seconds / 2):
             finding = Hunt(defined).run(seconds / 2).finding
-            if finding is not None:
-                self._offer({"witness": written(finding.point)})
+            if finding is not None and (witness := self._finder.at(finding)) is not None:
+                self._failure = witness.written("witness")
 
     def seek_hint(self, seconds: float) -> None:
-        assert self.settled is not None and self.finding is not None
-        if (found := hint(self.claim, self.finding, self._proves, seconds)) is not None:
-            self.settled = replace(self.settled, hint=found.text)
-
-    def _settle(self) -> None:
-        if self.finding is not None:
-            self._offer({"witness": written(self.finding.point)})
-        elif self.proof is not None and self.example is not None:
-            self._offer({"proof": encode(self.proof), "example": written(self.example)})
-
-    def _offer(self, evidence: object) -> None:
-        """What the search finds is judged just as a replay will judge it."""
-        try:
-            self.settled = judged(self.claim, evidence)
-        except ClaimError as error:
-            self.proof, self.fault = None, f"; what the search offered was rejected: {error}"
-
-    def _prove(self, claim: Claim, seconds: float, trust_z3: bool = True) -> Step | None:
-        try:
-            return prove(
-                defined_and_true(claim.formula), seconds=self.clock.on_processor(seconds), trust_z3=trust_z3
-            )
-        except Exception as error:  # The prover is untrusted; its failure must not end the hunt.
-            self.fault = f"; the prover failed with {error!r}"
-            return None
-
-    def _proves(self, claim: Claim, seconds: float) -> bool:
-        if (step := self._prove(claim, seconds)) is None:
-            return False
-        try:
-            certify(defined_and_true(claim.formula), step)
-        except ClaimError:
-            return False
-        return True
+        claim, finding = self._finder.claim, self._finder.finding
+        if claim and finding and (found := hint(claim, finding, self._proves, seconds)) is not None:
+            self._hint = found.text

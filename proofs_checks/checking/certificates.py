@@ -1,20 +1,20 @@
-"""A claim's evidence as a file."""
+"""A claim's evidence as a file. Saving replaces no file but an earlier certificate of the same claim."""
 
 import json
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
+from hsgd_files import OutputError, OutputFile
 from proofs_checks.checking.results import Result
-from proofs_checks.checking.verdicts import rejected, replayed
 from proofs_checks.language.errors import ClaimError
 
 _FORMAT = "hsgd-certificate"
-_VERSION = 1
+_VERSION = 2  # Version 1 is the same without lemmas and instances.
+_saving = Lock()
 
 
 def file_name(claim_id: str) -> str:
@@ -26,40 +26,52 @@ def file_name(claim_id: str) -> str:
     return f"{plain.replace('.', '-')}+{_digest(claim_id)[:12]}.json"
 
 
-def require_distinct_ids(results: Sequence[Result]) -> None:
-    counts = Counter(result.id for result in results if result.claim is not None)
-    if repeated := [claim_id for claim_id, count in counts.items() if count > 1]:
-        raise ClaimError(f"two claims have the id {repeated[0]!r} and would share a certificate; rename one")
-
-
-def dumps(result: Result) -> str:
-    document = {"format": _FORMAT, "version": _VERSION, "claim": _identity(result), "links": result.evidence}
-    return json.dumps({**document, "sha256": _digest(document)}) + "\n"
-
-
-def replay(pending: Result, folder: Path) -> Iterator[Result]:
-    """A job for a worker."""
-    path = folder / file_name(pending.id)
+def prepare(folder: Path) -> None:
+    """Makes the folder, and fails now if nothing can be written there."""
     try:
-        yield replayed(pending, _load(pending, path))
-    except FileNotFoundError:
-        yield replace(pending, reason=f"the certificate {path.name} is missing")
-    except (ClaimError, OSError) as error:
-        yield rejected(pending, error)
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise OutputError(f"cannot make the folder {folder}: {error.strerror}; choose another") from None
+    OutputFile(folder / "+.json")
 
 
-def _load(pending: Result, path: Path) -> Any:
-    """The evidence in the file, which is yet to be checked.
+def save(result: Result, folder: Path) -> None:
+    """Under the name of its id or, if something else has that, under one that also depends on the claim."""
+    plain, spare = _places(result, folder)
+    with _saving:
+        for path in (spare, plain):
+            with suppress(ClaimError, OSError):
+                # A link that this run left open keeps the evidence of an earlier run.
+                links = [new or old for new, old in zip(result.evidence, _read(result, path), strict=True)]
+                break
+        else:
+            path, links = spare if plain.exists() or plain.is_symlink() else plain, result.evidence
+        document = {"format": _FORMAT, "version": _VERSION, "claim": _identity(result), "links": links}
+        OutputFile(path).write(json.dumps({**document, "sha256": _digest(document)}) + "\n")
 
-    The digest only detects damage: anyone can compute one, and the verdict never rests on it.
-    """
+
+def load(pending: Result, folder: Path) -> Any:
+    """The evidence for a claim, which is yet to be checked."""
+    plain, spare = _places(pending, folder)
+    return _read(pending, spare if spare.exists() else plain)
+
+
+def _places(result: Result, folder: Path) -> tuple[Path, Path]:
+    plain = folder / file_name(result.id)
+    return plain, plain.with_name(f"{plain.stem}+claim-{_digest(_identity(result))[:12]}.json")
+
+
+def _read(pending: Result, path: Path) -> list[Any]:
+    """The digest only detects damage: anyone can compute one, and the verdict never rests on it."""
+    if path.exists() and not path.is_file():
+        raise ClaimError(f"{path.name} is not a certificate")
     try:
         document = json.loads(path.read_bytes())
     except (ValueError, RecursionError):
         raise ClaimError(f"{path.name} is not complete JSON") from None
     if not isinstance(document, dict) or document.get("format") != _FORMAT:
         raise ClaimError(f"{path.name} is not a certificate")
-    if document.get("version") != _VERSION:
+    if document.get("version") not in range(1, _VERSION + 1):
         raise ClaimError(
             f"{path.name} is of version {document.get('version')!r}, and this is version {_VERSION}"
         )
@@ -67,7 +79,10 @@ def _load(pending: Result, path: Path) -> Any:
         raise ClaimError(f"{path.name} has been altered")
     if document.get("claim") != _identity(pending):
         raise ClaimError(f"{path.name} was made for another claim")
-    return document.get("links")
+    links = document.get("links")
+    if not isinstance(links, list) or pending.claim is None or len(links) != len(pending.claim.links):
+        raise ClaimError("it does not have one item for each link")
+    return links
 
 
 def _identity(result: Result) -> dict[str, Any]:

@@ -3,18 +3,15 @@
 from collections.abc import Iterator
 from itertools import groupby
 from textwrap import shorten
-from typing import Any
 
-from proofs_checks.checking.verdicts import contradiction, links_of
 from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.kernel.calculus import derivative
 from proofs_checks.kernel.certificate import decode
-from proofs_checks.kernel.definedness import defined_and_true
 from proofs_checks.kernel.facts import Step, apply_rule
 from proofs_checks.kernel.rules import AXIOMS, Goal, instance
-from proofs_checks.language.claims import Claim
 from proofs_checks.language.neaten import neatened
 from proofs_checks.language.terms import FALSE, RELATIONS, Term, conjuncts, negate, subterms
+from proofs_checks.verify.verdicts import Derivation
 
 MAX_LINES = 20
 _LONGEST_FORMULA = 240
@@ -42,21 +39,9 @@ Line = tuple[int, str]  # how deep, and the words
 Branch = tuple[Goal, Step]
 
 
-def proof_lines(claim: Claim | None, evidence: Any) -> list[str]:
-    """The proofs in a claim's evidence, which has been judged already."""
-    if claim is None or evidence is None:
-        return []
-    lines = []
-    for link, item in zip(links_of(claim), evidence, strict=True):
-        if item is not None and "proof" in item:
-            heading = f"proof of {link.links[0]}:" if len(claim.links) > 1 else "proof:"
-            lines += [heading, *narrate(defined_and_true(link.formula), decode(item["proof"]))]
-        elif item is not None and "contradiction" in item:
-            return [
-                "proof:",
-                *narrate(defined_and_true(contradiction(link).formula), decode(item["contradiction"])),
-            ]
-    return lines
+def told(derivation: Derivation) -> list[str]:
+    """A proof that the kernel has accepted."""
+    return narrate(derivation.formula, decode(derivation.proof), *derivation.premises)
 
 
 def narrate(formula: Term, step: Step, *hypotheses: Term, most: int = MAX_LINES) -> list[str]:
@@ -131,6 +116,8 @@ def _opening(goal: Goal, step: Step, branches: list[Branch], depth: int) -> Iter
         case rule, args if rule == "use" or rule in AXIOMS:
             stated = instance(args[0], args[1:])[1] if rule == "use" else AXIOMS[rule](*args)
             conclusion = stated.args[1] if stated.op == "implies" else stated
+            # What a known fact says comes after the conditions under which it is defined.
+            conclusion = conjuncts(conclusion)[-1] if rule == "use" and conclusion.args else conclusion
             yield depth, f"By {_REASONS.get(rule, rule.replace('_', ' '))}, {_shown(conclusion)}."
             yield from _side_conditions(branches[:-1], depth + 1)
         case "split", _:

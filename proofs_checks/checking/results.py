@@ -2,48 +2,62 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields
-from enum import StrEnum
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from html import escape
 from typing import Any
 
+from proofs_checks.checking.narration import told
+from proofs_checks.checking.settling import Outcome
 from proofs_checks.language.claims import Claim
 from proofs_checks.language.printer import claim_to_text
+from proofs_checks.language.sorts import declarations
+from proofs_checks.verify.verdicts import Derivation, Verdict
+
+__all__ = ["Result", "Verdict", "Witness", "inert"]
 
 Witness = Mapping[str, str | tuple[str, ...]]
-
-
-class Verdict(StrEnum):
-    PROVED = "proved"
-    REFUTED = "refuted"
-    UNDEFINED = "undefined"
-    VACUOUS = "vacuous"
-    UNKNOWN = "unknown"
-    UNCHECKED = "unchecked"
-    ERROR = "error"
+# A chain takes the first of these that any of its links has.
+_PRECEDENCE = (Verdict.UNDEFINED, Verdict.REFUTED, Verdict.VACUOUS, Verdict.UNKNOWN, Verdict.PROVED)
+_FINDINGS = (
+    "verdict",
+    "witness",
+    "noise",
+    "path",
+    "left",
+    "right",
+    "subexpression",
+    "reason",
+    "survived",
+    "hint",
+)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Result:
     """A claim and its verdict. A field that does not apply is None or empty.
 
-    `statement` and `assumptions` are the claim as it was read. `left` and `right` are the values of the two
-    sides at the `witness`. `links` has a result for each link of a chain, and `steps` one for each step of a
-    `Proof`. A replay checks the `evidence`.
+    `statement`, `assumptions` and `declarations` are the claim as it was read. `left` and `right` are the
+    values of the two sides at the `witness`. Where that is random, `noise` is the law of a seed, and `path`
+    has the seeds at which it fails. `links` has a result for each link of a chain, and `steps` one for each
+    step of a `Proof`. A replay checks the `evidence`.
     """
 
     id: str = ""
     source: str | None = None
     statement: str
     assumptions: tuple[str, ...] = ()
+    declarations: tuple[str, ...] = ()
     verdict: Verdict = Verdict.UNKNOWN
     expect: Verdict = Verdict.PROVED
     trusts: tuple[str, ...] | None = None
     assumes: tuple[str, ...] = ()
     uses: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
     repair: str | None = None
     witness: Witness | None = None
+    noise: Mapping[str, str] | None = None
+    path: Witness | None = None
     left: str | None = None
     right: str | None = None
     subexpression: str | None = None
@@ -57,12 +71,61 @@ class Result:
     seconds: float | None = None
     claim: Claim | None = None
     evidence: Any = None
+    derivation: Derivation | None = None
 
     @staticmethod
     def of(claim: Claim, **known: Any) -> Result:
         """A claim that has not been checked yet."""
         statement, assumptions = claim_to_text(claim)
-        return Result(**{"statement": statement, "assumptions": assumptions, "claim": claim, **known})
+        read = {"statement": statement, "assumptions": assumptions, "claim": claim}
+        return Result(**{**read, "declarations": declarations([*claim.links, *claim.assumptions]), **known})
+
+    def with_outcome(self, outcome: Outcome) -> Result:
+        """This result with what the check of its sentence established."""
+        judgement = outcome.judgement
+        is_shown = judgement.verdict in (Verdict.PROVED, Verdict.FOLLOWS, Verdict.VACUOUS)
+        fails = judgement.verdict in (Verdict.REFUTED, Verdict.UNDEFINED)
+        witness = judgement.instance if fails else None
+        return replace(
+            self,
+            verdict=judgement.verdict,
+            trusts=judgement.trusts if is_shown else None,
+            uses=(*self.uses, *(name for name in judgement.uses if is_shown and name not in self.uses)),
+            needs=judgement.needs,
+            witness=witness.definitions if witness else None,
+            noise=witness.seeds if witness and witness.is_random else None,
+            path=judgement.path or None,
+            left=judgement.left,
+            right=judgement.right,
+            subexpression=judgement.subexpression,
+            reason=outcome.reason,
+            survived=None if judgement.is_settled else outcome.survived,
+            hint=outcome.hint if fails else None,
+            seconds=outcome.seconds,
+            evidence=[outcome.evidence] if judgement.is_settled else None,
+            derivation=judgement.derivation if is_shown else None,
+        )
+
+    def with_links(self, links: Sequence[Result]) -> Result:
+        """This result for a whole chain, from those of its links."""
+        decisive = min(links, key=lambda link: _PRECEDENCE.index(link.verdict))
+        findings = {name: getattr(decisive, name) for name in _FINDINGS}
+        if decisive.trusts is not None:
+            findings["trusts"] = tuple(sorted({name for link in links for name in link.trusts or ()}))
+        if decisive.witness is not None and self.claim is not None:
+            findings["witness"] = {**_anywhere(self.claim, decisive.witness), **decisive.witness}
+        evidence = [item for link in links for item in link.evidence or [None]]
+        return replace(
+            self,
+            **findings,
+            uses=tuple(dict.fromkeys(name for link in links for name in link.uses)),
+            links=tuple(replace(link, seconds=None) for link in links) if len(links) > 1 else (),
+            seconds=max((link.seconds for link in links if link.seconds is not None), default=None),
+            evidence=evidence if any(evidence) else None,
+            derivation=decisive.derivation
+            if len(links) == 1 or decisive.verdict == Verdict.VACUOUS
+            else None,
+        )
 
     @property
     def as_expected(self) -> bool:
@@ -71,13 +134,14 @@ class Result:
     @property
     def proof(self) -> str:
         """The proof in a few lines; empty unless the verdict rests on one."""
-        from proofs_checks.checking.narration import proof_lines
-
-        return "\n".join(proof_lines(self.claim, self.evidence))
+        if self.derivation is not None:
+            return "\n".join(["proof:", *told(self.derivation)])
+        proved = [(link.statement, link.derivation) for link in self.links if link.derivation is not None]
+        return "\n".join(line for name, each in proved for line in (f"proof of {name}:", *told(each)))
 
     def to_json(self) -> dict[str, Any]:
         values = {each.name: getattr(self, each.name) for each in fields(self)}
-        del values["claim"], values["evidence"], values["steps"]
+        del values["claim"], values["evidence"], values["steps"], values["derivation"]
         values["links"] = tuple(link._link_json() for link in self.links)
         return {
             name: _as_json(value)
@@ -93,6 +157,8 @@ class Result:
         lines = self.statement.splitlines()
         if self.assumptions:
             lines.append(f"assuming {', '.join(self.assumptions)}")
+        if self.declarations:
+            lines.append(f"where {'; '.join(self.declarations)}")
         for link in self.links:
             lines += [f"{link.verdict}: {link.statement}", *(f"  {line}" for line in link._findings())]
         if not self.links:
@@ -105,12 +171,21 @@ class Result:
     def _findings(self) -> Iterator[str]:
         if self.witness:
             yield "at " + ", ".join(f"{name} = {_written(value)}" for name, value in self.witness.items())
+        if self.noise:
+            chances = ", ".join(f"{atom} with probability {chance}" for atom, chance in self.noise.items())
+            yield f"the seeds are independent, and each is {chances}"
+        if self.path:
+            yield "on the path where " + ", ".join(f"{seed} = {atom}" for seed, atom in self.path.items())
         if self.left is not None:
             yield f"the left side is {self.left} and the right side is {self.right}"
         if self.subexpression is not None:
             yield f"{self.subexpression} has no value"
         if self.trusts:
             yield f"trusts {', '.join(self.trusts)}"
+        if self.derivation is not None and self.uses and not self.steps:
+            yield f"uses {', '.join(self.uses)}"
+        if self.needs:
+            yield f"needs {', '.join(self.needs)}"
         yield from (self.reason or "").splitlines()
         if self.hint is not None:
             yield f"hint: {self.hint}"
@@ -132,6 +207,12 @@ class Result:
 
     def __bool__(self) -> bool:
         raise TypeError("a result has no truth value; compare its verdict, or use assert_claim")
+
+
+def _anywhere(claim: Claim, witness: Witness) -> Witness:
+    """A value for every variable. Those that only other links mention are unconstrained, so any will do."""
+    dimension = max((len(value) for value in witness.values() if isinstance(value, tuple)), default=1)
+    return {variable.name: "1" if variable.is_scalar else ("1",) * dimension for variable in claim.variables}
 
 
 def _as_json(value: object) -> object:

@@ -17,9 +17,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pkgutil import resolve_name
 from queue import SimpleQueue
-from threading import Lock, Thread
+from threading import Lock, Semaphore, Thread
 from typing import Any, Generic, TypeVar
 
+S = TypeVar("S")
 T = TypeVar("T")
 _GRACE_SECONDS = 0.3
 # The same search on every run, and one core for each worker.
@@ -84,42 +85,80 @@ _idle: list[_Worker] = []
 _lock = Lock()
 
 
+class Cancelled(Exception):
+    """The crew has stopped, so the job's outcome is of no use."""
+
+
+class Crew:
+    """Runs jobs for any number of threads, on one worker for each core."""
+
+    def __init__(self) -> None:
+        self._cores = (
+            len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        )
+        self._free = Semaphore(self._cores)
+        self._busy: set[_Worker] = set()
+        self._has_stopped = False
+
+    def run(self, job: Callable[[], Iterator[T]], seconds: float) -> Ending[T]:
+        """Runs a picklable generator function for at most `seconds`."""
+        with self._free:
+            with _lock:
+                if self._has_stopped:
+                    raise Cancelled
+                while _idle and not _idle[-1].is_alive:
+                    _idle.pop().close()
+                worker = _idle.pop() if _idle else _Worker()
+                self._busy.add(worker)
+            try:
+                ending = worker.run(job, seconds)
+            except BaseException:
+                self._stop()
+                raise
+            finally:
+                with _lock:
+                    self._busy.remove(worker)
+                    _idle.append(worker)
+        if self._has_stopped:
+            raise Cancelled
+        return ending
+
+    def map(self, function: Callable[[S], T], items: Sequence[S]) -> list[T]:
+        """Applies a function that runs jobs to several items at once. A failure or Ctrl-C stops them all."""
+        if len(items) == 1:
+            return [function(items[0])]
+        with ThreadPoolExecutor(self._cores) as threads:
+            try:
+                futures = [threads.submit(function, item) for item in items]
+                for future in as_completed(futures):
+                    if not isinstance(future.exception(), Cancelled):
+                        future.result()
+                return [future.result() for future in futures]
+            except BaseException:
+                self._stop()
+                threads.shutdown(cancel_futures=True)
+                raise
+
+    def _stop(self) -> None:
+        with _lock:
+            self._has_stopped = True
+            for worker in self._busy:
+                worker.process.kill()
+                worker.process.wait()
+
+
 def run_all(
-    jobs: Sequence[Callable[[], Iterator[T]]], seconds: float, on_done: Callable[[], object] | None = None
+    jobs: Sequence[Callable[[], Iterator[T]]], seconds: float, on_done: Callable[[], object] = lambda: None
 ) -> list[Ending[T]]:
-    """Runs picklable generator functions on all cores, each for at most `seconds`."""
-    busy: set[_Worker] = set()
-    is_over = False
+    """Runs independent jobs on all cores, each for at most `seconds`."""
+    crew = Crew()
 
     def run(job: Callable[[], Iterator[T]]) -> Ending[T]:
-        with _lock:
-            if is_over:
-                return Ending(None, "was cancelled")
-            while _idle and not _idle[-1].is_alive:
-                _idle.pop().close()
-            worker = _idle.pop() if _idle else _Worker()
-            busy.add(worker)
-        try:
-            return worker.run(job, seconds)
-        finally:
-            with _lock:
-                busy.remove(worker)
-                _idle.append(worker)
+        ending = crew.run(job, seconds)
+        on_done()
+        return ending
 
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with ThreadPoolExecutor(cores) as threads:
-        try:
-            futures = [threads.submit(run, job) for job in jobs]
-            for _ in as_completed(futures):
-                if on_done is not None:
-                    on_done()
-            return [future.result() for future in futures]
-        finally:
-            with _lock:
-                is_over = True
-                for worker in busy:
-                    worker.process.kill()
-                    worker.process.wait()
+    return crew.map(run, jobs)
 
 
 @atexit.register

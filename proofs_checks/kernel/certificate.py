@@ -4,34 +4,72 @@ A term is [op, *operands], with a name and a sort before the operands of a symbo
 A step is [rule, terms, number of children]. Both refer to terms by row.
 """
 
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
+from functools import lru_cache
+from hashlib import sha256
 from typing import Any
 
 from proofs_checks.kernel.errors import Rejected, require
 from proofs_checks.kernel.facts import Step
-from proofs_checks.kernel.forms import MAX_BITS
+from proofs_checks.kernel.forms import CACHED, MAX_BITS
 from proofs_checks.kernel.rules import require_small
 from proofs_checks.language.terms import Sort, Term
 
 VERSION = 1
 
 
-def encode(step: Step) -> dict[str, Any]:
-    rows: dict[Term, int] = {}
+class Table:
+    """Terms by row. Each is listed once, after its operands."""
 
-    def row(term: Term) -> int:
-        if term not in rows:
+    def __init__(self) -> None:
+        self._rows: dict[Term, int] = {}
+
+    def row(self, term: Term) -> int:
+        if term not in self._rows:
             for arg in term.args:
-                row(arg)
-            rows[term] = len(rows)
-        return rows[term]
+                self.row(arg)
+            self._rows[term] = len(self._rows)
+        return self._rows[term]
 
-    steps, pending = [], [step]
+    def written(self) -> list[list[Any]]:
+        return [_write(term, self._rows) for term in self._rows]
+
+
+def read_table(rows: Any) -> dict[int, Term]:
+    terms: dict[int, Term] = {}
+    for op, *fields in rows:
+        terms[len(terms)] = term = _read(op, fields, terms)
+        require_small(term)
+    return terms
+
+
+@lru_cache(CACHED)
+def digest(*terms: Term) -> str:
+    """A short name for the content of some terms. It finds evidence; no verdict rests on it."""
+    table = Table()
+    rows = [table.row(term) for term in terms]
+    return sha256(json.dumps([table.written(), rows]).encode()).hexdigest()[:16]
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """Turns whatever malformed JSON raises into a refusal."""
+    try:
+        yield
+    except (ValueError, TypeError, LookupError, AttributeError, ZeroDivisionError) as error:
+        raise Rejected(f"the certificate is malformed: {error}") from None
+
+
+def encode(step: Step) -> dict[str, Any]:
+    table, steps, pending = Table(), [], [step]
     while pending:
         step = pending.pop()
-        steps.append([step.rule, [row(arg) for arg in step.args], len(step.children)])
+        steps.append([step.rule, [table.row(arg) for arg in step.args], len(step.children)])
         pending += reversed(step.children)
-    return {"version": VERSION, "terms": [_write(term, rows) for term in rows], "steps": steps}
+    return {"version": VERSION, "terms": table.written(), "steps": steps}
 
 
 def _write(term: Term, rows: dict[Term, int]) -> list[Any]:
@@ -53,17 +91,12 @@ def _read(op: str, fields: list[Any], terms: dict[int, Term]) -> Term:
 
 
 def decode(data: Any) -> Step:
-    terms: dict[int, Term] = {}
     stack: list[Step] = []
-    try:
+    with reading():
         require(data["version"] == VERSION, f"this release reads version {VERSION}, not {data['version']!r}")
-        for op, *fields in data["terms"]:
-            terms[len(terms)] = term = _read(op, fields, terms)
-            require_small(term)
+        terms = read_table(data["terms"])
         for rule, args, count in reversed(data["steps"]):
             require(isinstance(rule, str) and count >= 0, "a step is malformed")
             stack.append(Step(rule, tuple(terms[i] for i in args), tuple(stack.pop() for _ in range(count))))
         (step,) = stack
-    except (ValueError, TypeError, LookupError, ZeroDivisionError) as error:
-        raise Rejected(f"the certificate is malformed: {error}") from None
     return step

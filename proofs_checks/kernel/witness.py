@@ -27,7 +27,7 @@ def confirm(claim: Claim, point: Point, precisions: Sequence[int] = PRECISIONS) 
     if missing := [variable.name for variable in claim.variables if variable not in point]:
         raise ClaimError(f"the point gives no value for {', '.join(missing)}")
     try:
-        return refine(lambda: _examine(claim, dict(point)), precisions)
+        return refine(lambda: examine(claim, Scope.at(point), dict(point)), precisions)
     except Undecided:
         return Finding("undecided", dict(point))
 
@@ -37,8 +37,8 @@ def meets(assumptions: Iterable[Term], point: Point, precisions: Sequence[int] =
     return confirm(Claim((), tuple(assumptions)), point, precisions).status == "holds"
 
 
-def _examine(claim: Claim, point: Point) -> Finding:
-    scope = Scope.at(point)
+def examine(claim: Claim, scope: Scope, point: Point) -> Finding:
+    """What the claim does where `scope` gives the values, at the current precision. Raises Undecided."""
     if not scope.meets(all_of(*claim.assumptions)):
         return Finding("outside", point)
     truths: dict[Term, bool] = {}

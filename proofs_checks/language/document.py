@@ -13,7 +13,19 @@ from functools import cached_property
 from typing import Literal
 
 from proofs_checks.language.claims import Claim
-from proofs_checks.language.terms import Term, all_of, apply, implies, surely
+from proofs_checks.language.terms import (
+    SYMBOLS,
+    Term,
+    all_of,
+    apply,
+    conjuncts,
+    fresh,
+    implies,
+    substitute,
+    subterms,
+    surely,
+    variable,
+)
 
 Kind = Literal["assumption", "definition", "cited", "step", "result"]
 
@@ -67,7 +79,8 @@ class Sentence:
             it. A result differs from a step in that its conditions must be shown to be possible.
         uses: The sentences that its proof is given.
         context: The earlier sentences in force. A counterexample must meet the hypotheses among them.
-        chooses: Whether the search may also give its proof any sentence of `context`, or a library lemma.
+        lemmas: The earlier results that had assumptions of their own, and now hold for any names.
+        chooses: Whether the search may also give its proof any of `context` and `lemmas`, or the library.
         cases: Conditions on which the search should split.
         induction: The variable on which the search should induct.
     """
@@ -80,6 +93,7 @@ class Sentence:
     conditions: tuple[Term, ...] = ()
     uses: tuple[Use, ...] = ()
     context: tuple[Sentence, ...] = ()
+    lemmas: tuple[Sentence, ...] = ()
     chooses: bool = False
     cases: tuple[Term, ...] = ()
     induction: Term | None = None
@@ -103,22 +117,39 @@ class Sentence:
     @cached_property
     def assumptions(self) -> tuple[Sentence, ...]:
         """The assumptions of its own proof on which it may rest."""
-        found = _reached([self], lambda each: each._at_hand(lemmas=False))
+        found = _reached([self], lambda each: each._own_at_hand)
         return tuple(each for each in found if each.is_assumed and each is not self)
 
     @property
     def hypotheses(self) -> tuple[Sentence, ...]:
         """All that is assumed or cited where it stands, whether its proof uses it or not."""
-        found = _reached([self], lambda each: [*each.context, *each._at_hand(lemmas=False)])
+        found = _reached([self], lambda each: [*each.context, *each._own_at_hand])
         return tuple(each for each in found if not each.needs_proof and each is not self)
 
-    def ancestry(self) -> list[Sentence]:
-        """The sentences on which it may rest, lemmas included, in order and ending in itself."""
-        return _reached([self], lambda each: each._at_hand(lemmas=True))
+    @property
+    def at_hand(self) -> list[Use]:
+        """All that its proof may draw on, apart from the library."""
+        offered = [*map(Use, self.context), *(Use(lemma, is_lemma=True) for lemma in self.lemmas)]
+        return [*(offered if self.chooses else ()), *self.uses]
 
-    def _at_hand(self, lemmas: bool) -> list[Sentence]:
-        used = [use.sentence for use in self.uses if lemmas or not use.is_lemma]
-        return [*(self.context if self.chooses else ()), *used]
+    @property
+    def _own_at_hand(self) -> list[Sentence]:
+        return [*(self.context if self.chooses else ()), *(u.sentence for u in self.uses if not u.is_lemma)]
+
+    def opened(self) -> Claim:
+        """What it says at one value of its variables, which are renamed apart from the parameters."""
+        around = all_of(self.statement, *(each.statement for each in self.hypotheses))
+        symbols = (part for part in subterms(around) if part.op in SYMBOLS)
+        taken = [variable(each.name) for each in (*around.free, *symbols)]
+        formula, conditions = self.formula, self.conditions
+        for x in dict.fromkeys(self.variables):
+            if variable(x.name) in taken:
+                renamed = {x: fresh(x, formula, *conditions, *taken)}
+                formula, conditions = (
+                    substitute(formula, renamed),
+                    tuple(substitute(c, renamed) for c in conditions),
+                )
+        return Claim(tuple(conjuncts(formula) or [formula]), conditions)
 
     def __repr__(self) -> str:
         return f"{self.name}: {self.statement}"
@@ -133,8 +164,12 @@ class Document:
 
     @staticmethod
     def of(*goals: Sentence) -> Document:
-        named = _reached(goals, lambda each: [*each.context, *(use.sentence for use in each.uses)])
+        named = _reached(goals, lambda each: [*each.context, *each.lemmas, *(u.sentence for u in each.uses)])
         return Document(tuple(named), goals)
+
+    def ancestry(self) -> list[Sentence]:
+        """The goals and all that they may rest on, lemmas included, each after those that it uses."""
+        return _reached(self.goals, lambda each: [use.sentence for use in each.at_hand])
 
     @staticmethod
     def of_claim(claim: Claim) -> Document:

@@ -83,6 +83,11 @@ class Scope:
         if not self.spellings:
             self.spellings.update({spelling_key(name): name for name in self.names})
 
+    @staticmethod
+    def spelling(names: Iterable[str]) -> Scope:
+        """A scope that declares nothing, and reads any spelling of one of these names as that name."""
+        return Scope(spellings={spelling_key(name): name for name in names})
+
     def extend(
         self,
         *,

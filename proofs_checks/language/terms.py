@@ -22,10 +22,13 @@ from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count
+from threading import RLock
 from typing import ClassVar
 from weakref import WeakValueDictionary
 
 from proofs_checks.language.errors import ClaimError
+
+_BUILDING = RLock()
 
 
 class Sort(StrEnum):
@@ -62,7 +65,9 @@ class Term:
                 object.__setattr__(term, name, field)
             object.__setattr__(term, "free", _free_variables(term))
             object.__setattr__(term, "is_random", _depends_on_path(term))
-            cls._built[key] = term  # last, so that an interruption leaves no half-built term behind
+            # Last, so that an interruption leaves no half-built term behind. Threads read workers' replies.
+            with _BUILDING:
+                term = cls._built.setdefault(key, term)
         return term
 
     def __setattr__(self, name: str, value: object) -> None:

@@ -5,6 +5,8 @@ from pathlib import Path
 from proofs_checks.checking.proofs import Proof
 from proofs_checks.lemmas import powers
 
+__all__ = ["at_least", "at_most", "constant", "harmonic", "scaled", "with_logarithm"]
+
 proof = Proof(store=Path(__file__).with_name("certificates") / "power_sums.json", integers="T t")
 _sums = proof.for_each("T", "T >= 1")
 

@@ -3,7 +3,6 @@
 import sys
 from argparse import ArgumentParser
 
-from proofs_checks.checking.derivation import save
 from proofs_checks.paper.contents import paper_ledger
 from proofs_checks.paper.entries import Statement, Theorem
 from proofs_checks.paper.review import SECONDS_PER_STEP, review
@@ -22,11 +21,11 @@ status = 0
 for entry in entries:
     lines = entry.line.ancestry()
     for line in lines:
-        if arguments.anew and not arguments.prefixes and line.kind == "step" and line.book not in own:
+        if arguments.anew and not arguments.prefixes and line.sentence.needs_proof and line.book not in own:
             line.check(search="all", timeout=SECONDS_PER_STEP)
     result = review(entry, ledger, "all" if arguments.anew else "missing").result
-    for book in {line.book for line in lines if line.book.searched} | {entry.line.book}:
-        save(book)
+    for book in {line.book for line in lines if line.book.store.found} | {entry.line.book}:
+        book.save()
     print(f"{result.verdict}  {result.id}" if result.as_expected else result, flush=True)
     status |= not result.as_expected
 sys.exit(status)

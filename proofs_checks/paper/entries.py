@@ -10,7 +10,8 @@ from typing import Any, Literal, TypeAlias
 import sympy
 
 from hsgd_theory.parameters import PARAMETERS
-from proofs_checks.checking.proofs import Citation, Line, Proof
+from proofs_checks.checking.lines import Citation, Line
+from proofs_checks.checking.proofs import Proof
 from proofs_checks.language.bridge import from_sympy
 from proofs_checks.language.claims import Claim
 from proofs_checks.language.parser import parse

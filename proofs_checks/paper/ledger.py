@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 
 from hsgd_theory.errors import InputError
-from proofs_checks.checking.proofs import Line
+from proofs_checks.checking.lines import Line
 from proofs_checks.paper.entries import Entry, Theorem
 
 
@@ -40,7 +40,7 @@ class Ledger:
         found, seen, waiting = [], {line}, [line]
         while waiting:
             current = waiting.pop()
-            for earlier in (*current.ambient, *(source.line for source in current.sources)):
+            for earlier in (*current.ambient, *current.cited):
                 if earlier not in seen:
                     seen.add(earlier)
                     if (name := self._theorem_ids.get(earlier, earlier.name)) in self.entries:

@@ -1,28 +1,25 @@
 """The verdict on one entry. It comes from the kernel; `expect` and the id are only copied into the result."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any
 
 import sympy
 
 from hsgd_theory.balls import ball
 from hsgd_theory.evaluate import refined
 from hsgd_theory.exact import exact
+from proofs_checks.checking.claims import at_witness
+from proofs_checks.checking.lines import Search, check_line, given_instance
 from proofs_checks.checking.results import Result, Verdict, Witness
-from proofs_checks.checking.verdicts import at_witness, written
-from proofs_checks.kernel.enclose import holds_on_box
-from proofs_checks.language.claims import Claim
-from proofs_checks.language.parser import parse
-from proofs_checks.language.terms import negate, substitute, variable
+from proofs_checks.checking.settling import Effort
+from proofs_checks.checking.workers import Crew
 from proofs_checks.paper.entries import Counterexample, Entry, Erratum, Remark, Statement, Theorem, Unchecked
 from proofs_checks.paper.ledger import Ledger
 
-Search = Literal["never", "missing", "all"]
 SECONDS_PER_STEP = 30
-# About a second. A count of rounds, unlike a time, gives the same verdict on every machine.
-HUNT_ROUNDS = 20
+# For a statement whose certificate does not stand, in the hope of a counterexample.
+SECONDS_TO_REFUTE = 1
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,51 +50,50 @@ class Review:
         return repr(self.result)
 
 
-def review(entry: Entry, ledger: Ledger, search: Search = "never") -> Review:
+def review(entry: Entry, ledger: Ledger, search: Search = "never", crew: Crew | None = None) -> Review:
     """`search` says for which steps a proof is sought, and not replayed from the stored certificates."""
-    result, *family = results_of(entry, ledger, search)
-    return Review(entry, ledger.section_of[entry.id], result, tuple(family))
+    try:
+        result, *family = _results(entry, ledger, search, crew or Crew())
+    except (ValueError, OSError) as error:  # A damaged store, say, must not hide the other verdicts.
+        reason = f"the check failed: {error}"
+        result, family = Result(id=entry.id, source=entry.source, statement=entry.says, reason=reason), []
+    return Review(entry, ledger.section_of.get(entry.id, ""), result, tuple(family))
 
 
-def results_of(entry: Entry, ledger: Ledger, search: Search) -> list[Result]:
+def _results(entry: Entry, ledger: Ledger, search: Search, crew: Crew) -> list[Result]:
     """The entry's result, and then one for each further witness."""
     match entry:
         case Unchecked():
-            unchecked = Verdict.UNCHECKED
-            return [replace(unsettled(entry, entry.reason), verdict=unchecked, expect=unchecked)]
+            shown = Result(id=entry.id, source=entry.source, statement=entry.says, reason=entry.reason)
+            return [replace(shown, verdict=Verdict.UNCHECKED, expect=Verdict.UNCHECKED)]
         case Counterexample():
-            first, *family = results = [_at(entry, witness) for witness in entry.witnesses]
+            first, *family = results = [_at(entry, witness, crew) for witness in entry.witnesses]
             if any(result.verdict != first.verdict for result in family):
                 reasons = [result.reason for result in results if result.reason]
                 first = replace(_pending(entry), reason="; ".join(["its witnesses disagree", *reasons]))
             return [replace(first, repair=entry.repair), *family]
         case Theorem():
-            return [_checked(entry, ledger, search, entry.seeds)]
+            return [_checked(entry, ledger, search, crew)]
         case Statement():
-            read = _pending(entry)
-            result = replace(
-                _checked(entry, ledger, search),
-                statement=read.statement,
-                assumptions=read.assumptions,
-                assumes=(),
-            )
-            is_open = result.verdict == Verdict.UNKNOWN and not (entry.functions or entry.random)
-            return [_hunted(read, entry.claim, result) if is_open else result]
+            read, result = _pending(entry), _checked(entry, ledger, search, crew)
+            return [replace(result, statement=read.statement, assumptions=read.assumptions, assumes=())]
     raise TypeError(f"{entry.id} is of no known kind")
-
-
-def unsettled(entry: Entry, reason: str) -> Result:
-    return Result(id=entry.id, source=entry.source, statement=entry.says, reason=reason)
 
 
 def _pending(entry: Statement | Counterexample) -> Result:
     return Result.of(entry.claim, id=entry.id, source=entry.source, expect=Verdict(entry.expect))
 
 
-def _checked(
-    entry: Statement | Theorem, ledger: Ledger, search: Search, seeds: Mapping[str, str] | None = None
-) -> Result:
-    result = entry.line.check(entry.instance, seeds=seeds, search=search, timeout=SECONDS_PER_STEP)
+def _checked(entry: Statement | Theorem, ledger: Ledger, search: Search, crew: Crew) -> Result:
+    proves = search != "never"
+    effort = Effort(
+        seconds=SECONDS_PER_STEP if proves else SECONDS_TO_REFUTE,
+        on_processor=True,
+        proves=proves,
+        refutes=proves or isinstance(entry, Statement),
+    )
+    instance = given_instance(entry.instance, entry.seeds if isinstance(entry, Theorem) else None)
+    result = check_line(entry.line, instance, effort, search == "all", crew)
     if result.verdict == Verdict.PROVED and (doubt := _numerical_doubt(entry)):
         result = replace(
             result, verdict=Verdict.UNKNOWN, trusts=None, reason=f"every step holds, but {doubt}"
@@ -117,17 +113,6 @@ def _numerical_doubt(entry: Statement | Theorem) -> str | None:
     return doubt(entry.line, models)
 
 
-def _hunted(pending: Result, claim: Claim, unproved: Result) -> Result:
-    """A claim without a proof is refuted, or else says how many points it survived."""
-    from proofs_checks.search.counterexample import Hunt
-
-    outcome = Hunt(claim).run(rounds=HUNT_ROUNDS)
-    if outcome.finding is not None:
-        return at_witness(pending, written(outcome.finding.point))
-    reason = f"{unproved.reason}; {outcome.survived:,} points survived"
-    return replace(unproved, reason=reason, survived=outcome.survived)
-
-
 def measure(entry: Counterexample, witness: Witness) -> dict[str, tuple[Fraction, Fraction]]:
     """Rational bounds on each measured quantity."""
 
@@ -142,17 +127,13 @@ def measure(entry: Counterexample, witness: Witness) -> dict[str, tuple[Fraction
     return {name: enclosure(quantity) for name, quantity in entry.measured.items()}
 
 
-def _at(entry: Counterexample, witness: Witness) -> Result:
+def _at(entry: Counterexample, witness: Witness, crew: Crew) -> Result:
     pending = _pending(entry)
     if not entry.measured:
-        return at_witness(pending, witness)
-    bounds = measure(entry, witness)
-    result = at_witness(pending, {**witness, **{name: f"{low}" for name, (low, _) in bounds.items()}})
+        return at_witness(pending, witness, crew)
     # The true value lies somewhere between the bounds, so the claim must fail at each point between them.
-    point = {entry.scope.variable(name): parse(str(value)) for name, value in witness.items()}
-    box = {variable(name): ends for name, ends in bounds.items()}
-    conditions = (*entry.claim.assumptions, *map(negate, entry.claim.links))
-    if not all(holds_on_box(substitute(condition, point), box) for condition in conditions):
-        return replace(pending, reason="the claim does not fail for every value that Arb leaves possible")
+    box = {name: (str(low), str(high)) for name, (low, high) in measure(entry, witness).items()}
+    result = at_witness(pending, {**witness, **{name: low for name, (low, _) in box.items()}}, crew, box=box)
     definitions = tuple(f"{name} == {quantity}" for name, quantity in entry.measured.items())
-    return replace(result, witness=witness, assumptions=(*definitions, *result.assumptions), evidence=None)
+    shown = witness if result.witness else None
+    return replace(result, witness=shown, assumptions=(*definitions, *result.assumptions), evidence=None)

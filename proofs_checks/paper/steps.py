@@ -1,6 +1,6 @@
 """Steps that bound the sums in a bound, for the `by` of a statement that defines the step sizes `eta(t)`."""
 
-from proofs_checks.checking.proofs import Citation
+from proofs_checks.checking.lines import Citation
 from proofs_checks.lemmas import power_sums
 
 _STEPS = "sum(eta(t), t, 1, T)"

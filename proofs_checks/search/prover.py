@@ -15,9 +15,8 @@ from proofs_checks.search.engine.paths import NORMALISE, Path, Stuck, by_rule, f
 from proofs_checks.search.engine.preparation import prepared
 from proofs_checks.search.engine.pruning import pruned
 from proofs_checks.search.engine.state import Budget, OutOfBudget, Search, State
-from proofs_checks.search.engine.strategy import by_logic, ready, solve
+from proofs_checks.search.engine.strategy import by_logic, solve
 from proofs_checks.search.tactics.catalogue import TACTICS
-from proofs_checks.search.tactics.expectations import with_expectations
 
 DEEPEST = 7
 SHARE_WITHOUT_Z3 = 0.7
@@ -30,26 +29,26 @@ def prove(
 
     `steps` limits the subgoals and moves that are tried, for runs that must not depend on a clock at all.
     """
+    found = prove_or_show(formula, facts, seconds, trust_z3, steps)
+    return found if isinstance(found, Step) else None
+
+
+def prove_or_show(
+    formula: Term,
+    facts: Sequence[Fact],
+    seconds: float,
+    trust_z3: bool,
+    steps: float = inf,
+    cases: Sequence[Term] = (),
+    induction: Term | None = None,
+) -> Step | Term:
+    """`prove`, with an author's advice. Without a proof it gives the part of the formula that resists."""
     start = process_time()
     for may_trust_z3, share in ((False, SHARE_WITHOUT_Z3), (True, 1)) if trust_z3 else ((False, 1),):
         state = State(solve, TACTICS, Budget(start + share * seconds, share * steps), may_trust_z3)
-        if (step := _attempt(formula, facts, Search(state, DEEPEST), (), None)) is not None:
+        if (step := _attempt(formula, facts, Search(state, DEEPEST), tuple(cases), induction)) is not None:
             return step
-    return None
-
-
-def prove_step(
-    formula: Term, facts: Sequence[Fact], seconds: float, cases: Sequence[Term], induction: Term | None
-) -> Step | Goal:
-    """A proof that trusts nothing; or the part of the formula that resists, with its hypotheses."""
-    state = State(solve, TACTICS, Budget(process_time() + seconds))
-    if (step := _attempt(formula, facts, Search(state, DEEPEST), tuple(cases), induction)) is not None:
-        return step
-    goal = state.last_part or Goal(Algebra(), formula)
-    state.budget, search = Budget(process_time() + seconds / 5), Search(state, 0)
-    with suppress(OutOfBudget, ClaimError, RecursionError):
-        return with_expectations(ready(goal, search), search).goal
-    return goal
+    return formula if state.last_part is None else state.last_part.formula
 
 
 def _attempt(

@@ -1,9 +1,12 @@
 """Polynomial problems for z3. A proof that ends here has "z3" in `trusts`, which covers this file too."""
 
+import json
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from proofs_checks.kernel.algebra import Algebra
+from proofs_checks.kernel.certificate import decode
 from proofs_checks.kernel.errors import require
 from proofs_checks.kernel.facts import Fact, Step, derive
 from proofs_checks.kernel.forms import Atom, Exponent, Form, as_rational, split_exponent
@@ -16,6 +19,16 @@ REPLAY_SECONDS = 30
 def certify(formula: Term, step: Step, facts: Sequence[Fact] = ()) -> Fact:
     """The kernel's fact, with z3 at hand for the leaves that call for it."""
     return derive(formula, step, facts, has_no_solution)
+
+
+def replay(formula: Term, proof: Any, facts: Sequence[Fact] = ()) -> Fact:
+    """`certify`, for a proof in JSON. A lemma that many proofs use is checked once in each process."""
+    return _replayed(formula, json.dumps(proof), tuple(facts))
+
+
+@lru_cache(maxsize=4096)
+def _replayed(formula: Term, proof: str, facts: tuple[Fact, ...]) -> Fact:
+    return certify(formula, decode(json.loads(proof)), facts)
 
 
 def has_no_solution(algebra: Algebra, relations: Sequence[Term], seconds: float = REPLAY_SECONDS) -> bool:

@@ -8,6 +8,7 @@ import pytest
 
 from proofs_checks import replay
 from proofs_checks.checking import certificates
+from proofs_checks.checking.claims import check_all
 
 CLAIMS = """
 [[claim]]
@@ -83,7 +84,7 @@ def test_a_bad_certificate_gives_unknown(hsgd, saved):
         (text[: len(text) // 2], "not complete JSON"),
         ("[" * 100_000, "not complete JSON"),
         ("[]", "not a certificate"),
-        (text.replace('"version": 1', '"version": 2', 1), "version 2"),
+        (text.replace('"version": 2', '"version": 3', 1), "version 3"),
         (text.replace('"example": {', '"example": {"z": "1", ', 1), "altered"),
         (Path("saved/empty.json").read_text(), "another claim"),
         (json.dumps(forged | {"sha256": certificates._digest(forged)}), "rejected"),
@@ -98,6 +99,30 @@ def test_a_bad_certificate_gives_unknown(hsgd, saved):
         1,
         "the certificate true.json is missing",
     )
+
+
+def test_saving_replaces_no_file_but_a_certificate_of_the_same_claim(hsgd, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("config.json").write_text('{"mine": true}')
+    for name, claim_id, statement in (("a", "config", "1 > 0"), ("b", "", "2 > 0"), ("c", "", "3 > 0")):
+        Path(f"{name}.toml").write_text(f'[[claim]]\nid = "{claim_id}"\nstatement = "{statement}"')
+    for files in (["a.toml"], ["b.toml"], ["c.toml"], ["a.toml", "c.toml", "b.toml"]):
+        assert hsgd("check", *files, "--save", ".").status == 0
+    assert Path("config.json").read_text() == '{"mine": true}'
+    assert len(list(Path().glob("*.json"))) == 4
+    assert [replay(f"{name}.toml", ".")[0].verdict for name in "abc"] == ["proved"] * 3
+
+
+def test_ctrl_c_keeps_the_claims_that_were_finished(hsgd, tmp_path, monkeypatch):
+    def interrupted(pendings, timeout, on_done):
+        check_all(pendings[:1], timeout, on_done)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("proofs_checks.checking.claims.check_all", interrupted)
+    outcome = hsgd("check", "-e", "1 > 0", "-e", "2 > 0", "--save", tmp_path, "--json")
+    assert outcome.status == 130
+    assert [claim["verdict"] for claim in outcome.json["claims"]] == ["proved", "unknown"]
+    assert os.listdir(tmp_path) == ["claim-1.json"]
 
 
 def test_each_id_has_a_safe_file_name_of_its_own():
@@ -153,7 +178,7 @@ def test_exit_status(hsgd, words, status, verdicts):
         (["check", "a.toml", "-a", "x > 0"], "belong to -e"),
         (["check", "a.toml", "--timeout", "0"], "timeout = 0"),
         (["check", "a.toml", "--save", "a.toml"], "cannot make the folder"),
-        (["check", "a.toml", "a.toml", "--save", "saved"], "share a certificate"),
+        (["check", "a.toml", "--save", "/proc"], "cannot write"),
         (["replay", "a.toml", "nowhere"], "not a folder"),
     ],
 )

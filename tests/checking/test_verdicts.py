@@ -6,11 +6,14 @@ import pytest
 
 from proofs_checks import ClaimError, assert_claim, check, check_file
 from proofs_checks.checking import attempts
+from proofs_checks.checking.claims import at_witness, replayed
 from proofs_checks.checking.reading import pending
-from proofs_checks.checking.verdicts import at_witness, replayed
+from proofs_checks.checking.settling import Effort, Request
 from proofs_checks.kernel.certificate import encode
 from proofs_checks.kernel.facts import Step
+from proofs_checks.language.document import Document
 from proofs_checks.language.parser import read_claim
+from proofs_checks.verify.verdicts import Library
 
 BY_ALGEBRA = encode(Step("normalise"))
 
@@ -35,12 +38,12 @@ def test_a_refutation_shows_the_point_and_both_sides():
     ("witness", "reason"),
     [
         ({"n": "1"}, "the claim holds"),
-        ({"n": "-3"}, "the assumptions fail"),
+        ({"n": "-3"}, "n > 0 is false"),
         ({"n": "5/2"}, "integer"),
-        ({"n": "n"}, "not a number"),
+        ({"n": "n"}, "without end"),
         ({"n": 3}, "not a number"),
         ({"n": ("3",)}, ""),
-        ({}, "no value for n"),
+        ({}, "must define n"),
     ],
 )
 def test_a_point_that_is_no_witness_refutes_nothing(witness, reason):
@@ -86,19 +89,24 @@ def test_undefined_outranks_refuted():
     assert (result.verdict, result.witness) == ("undefined", {"x": "1234/7"})
 
 
+def searched(pending, seconds):
+    """The search in this process, where a test can break it, and then the judgement of what it found."""
+    document, effort = Document.of_claim(pending.claim), Effort(seconds=seconds, is_shared=True)
+    *_, (found,) = attempts.attempts(Request(document, {}, (False,), True, effort, None, Library))
+    return found, replayed(pending, [found.evidence])
+
+
 def test_a_proof_without_a_point_is_unknown(monkeypatch):
     monkeypatch.setattr(attempts.Hunt, "_search", lambda self: iter(()))
-    *_, result = attempts.attempts(claim("x + 1 > x", ["x > 0"]), 2)
+    found, result = searched(claim("x + 1 > x", ["x > 0"]), 60)
     assert result.verdict == "unknown"
-    assert "a proof was found, but no point" in result.reason
+    assert "a proof was found, but no point" in found.reason
 
 
 @pytest.mark.parametrize("prover", [lambda *_, **__: Step("normalise"), lambda *_, **__: 1 / 0])
 def test_a_faulty_prover_proves_nothing(monkeypatch, prover):
-    monkeypatch.setattr(attempts, "prove", prover)
-    *_, result = attempts.attempts(claim("exp(x) >= 1 + x"), 0.5)
-    assert result.verdict == "unknown"
-    assert f"{result.survived:,} points survived" in result.reason
+    monkeypatch.setattr(attempts, "prove_or_show", prover)
+    assert searched(claim("exp(x) >= 1 + x"), 0.5)[1].verdict == "unknown"
 
 
 @pytest.mark.parametrize("timeout", [0, -1, float("nan"), float("inf"), "10"])

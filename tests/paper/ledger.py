@@ -3,7 +3,7 @@
 from functools import cache
 
 from proofs_checks.paper.contents import paper_ledger
-from proofs_checks.paper.review import results_of, review
+from proofs_checks.paper.review import review
 
 LEDGER = paper_ledger()
 ENTRIES, find = LEDGER.entries, LEDGER.find
@@ -18,4 +18,4 @@ def reviewed(entry_id):
 
 def result_of(entry):
     """Replays or refutes an entry, which may be a changed copy of one in the ledger."""
-    return results_of(entry, LEDGER, "never")[0]
+    return review(entry, LEDGER).result

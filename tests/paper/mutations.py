@@ -6,9 +6,11 @@ made in the same way but with nothing changed, is accepted.
 
 from dataclasses import replace
 
-from proofs_checks.checking.derivation import _establish
+from proofs_checks.checking.lines import Book
+from proofs_checks.checking.store import Store
 from proofs_checks.language.printer import to_text
 from proofs_checks.language.terms import subterms
+from proofs_checks.verify.verdicts import Checker
 from tests.paper.ledger import find
 
 
@@ -23,35 +25,31 @@ def with_subterm(formula, old, new):
     return changed(formula)
 
 
-def _rejection(line, **changes):
-    """Why a copy of the step fails with the step's certificate, or None if it does not."""
-    book, copy = line.book, replace(line, name=f"{line.name}, copied", **changes)
-    book.certificates[copy.name] = book.certificates[line.name]
-    try:
-        return _establish(copy, "never", 0)
-    finally:
-        del book.certificates[copy.name]
-        book.facts.pop(copy.name, None)
-
-
 def _assert_rejected(line, **changes):
-    assert all(_establish(earlier, "never", 0) is None for earlier in line.ancestry())
-    assert _rejection(line) is None
-    assert _rejection(line, **changes).reason.startswith("its certificate was rejected")
+    """A copy of the step keeps the step's certificate, which must stand just if nothing is changed."""
+    evidence = {each.sentence: each.book.store.evidence(each.sentence) for each in line.ancestry()}
+    same, changed = replace(line.sentence), replace(line.sentence, **changes)
+    checker = Checker(evidence | dict.fromkeys((same, changed), evidence[line.sentence]))
+    assert checker.judge_proof(same).is_derived and not checker.judge_proof(same).needs
+    assert checker.judge_proof(changed).reason.startswith("the certificate was rejected")
+
+
+def without_certificate(line):
+    """A copy of the step that has to be proved anew, from the same lines."""
+    return replace(line, sentence=replace(line.sentence), book=Book(Store(None)))
 
 
 def assert_tight(entry_id, old, new, step=None):
     """The conclusion, or the step, is rejected with `new(term)` for each term that prints as `old`."""
     entry = find(entry_id)
     line = entry.line if step is None else entry.line.book.lines[step]
-    _assert_rejected(line, statement=with_subterm(line.statement, old, new))
+    _assert_rejected(line, formula=with_subterm(line.statement, old, new), variables=(), conditions=())
 
 
 def assert_needs(entry_id, step, assumption):
     entry = find(entry_id)
     line, dropped = (entry.line.book.lines[name] for name in (step, assumption))
     assert line in entry.line.ancestry()
-    sources = tuple(source for source in line.sources if source.line is not dropped)
-    ambient = tuple(earlier for earlier in line.ambient if earlier is not dropped)
-    assert len(sources) + len(ambient) < len(line.sources) + len(line.ambient)
-    _assert_rejected(line, sources=sources, ambient=ambient)
+    uses = tuple(use for use in line.sentence.uses if use.sentence is not dropped.sentence)
+    assert len(uses) < len(line.sentence.uses)
+    _assert_rejected(line, uses=uses)

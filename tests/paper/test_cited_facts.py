@@ -50,7 +50,9 @@ def test_each_cited_fact_passes_and_fails_once_it_is_changed(name, old, factor):
     )
     models = [replace(model, is_instance=False, checks={}) for model in CONE.models]
     assert doubt(fact, models) is None
-    assert doubt(replace(fact, statement=changed), models).startswith(f"the cited fact {name!r} fails")
+    assert doubt(
+        replace(fact, sentence=replace(fact.sentence, formula=changed, variables=(), conditions=())), models
+    ).startswith(f"the cited fact {name!r} fails")
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pytest
 
 import hsgd_theory
 import proofs_checks
-from proofs_checks.paper.review import review
+from proofs_checks.checking.lines import check_line
 
 
 def python(folder, *words):
@@ -65,12 +65,12 @@ def test_an_unknown_id_is_bad_input(hsgd, command):
 
 
 def test_a_check_that_breaks_leaves_its_entry_open_and_the_others_checked(hsgd, monkeypatch):
-    def broken(entry, ledger):
-        if entry.id == "convex.clip":
+    def broken(line, *rest):
+        if line.name == "convex.clip":
             raise OSError("no store")
-        return review(entry, ledger)
+        return check_line(line, *rest)
 
-    monkeypatch.setattr("proofs_checks.paper.verification.review", broken)
+    monkeypatch.setattr("proofs_checks.paper.review.check_line", broken)
     outcome = hsgd("verify", "convex.clip", "convex.untuned-order", "--json")
     verdicts = {claim["id"]: claim["verdict"] for claim in outcome.json["claims"]}
     assert (outcome.status, verdicts) == (1, {"convex.clip": "unknown", "convex.untuned-order": "proved"})

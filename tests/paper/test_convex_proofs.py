@@ -1,12 +1,10 @@
 """The convex and strongly convex proofs fail when they should."""
 
-from dataclasses import replace
-
 import pytest
 
 from proofs_checks.language.terms import number
 from tests.paper.ledger import NO_HURRY, find
-from tests.paper.mutations import assert_needs, assert_tight
+from tests.paper.mutations import assert_needs, assert_tight, without_certificate
 
 
 @pytest.mark.parametrize(
@@ -28,9 +26,7 @@ def test_a_tighter_conclusion_is_rejected(entry_id, old, new):
 
 def test_the_search_finds_an_unchanged_conclusion_anew():
     entry = find("theorem.convex")
-    assert (
-        replace(entry.line, name="the same again").check(entry.instance, timeout=NO_HURRY).verdict == "proved"
-    )
+    assert without_certificate(entry.line).check(entry.instance, timeout=NO_HURRY).verdict == "proved"
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,9 @@ def test_each_headline_has_an_origin_and_each_numbered_result_a_proof():
 
 def test_no_certificate_is_left_over():
     proofs = (entry.line for entry in ENTRIES.values() if isinstance(entry, Statement | Theorem))
-    assert set(CERTIFICATES.iterdir()) <= {line.book.store for last in proofs for line in last.ancestry()}
+    assert set(CERTIFICATES.iterdir()) <= {
+        line.book.store.path for last in proofs for line in last.ancestry()
+    }
 
 
 def test_the_expected_verdict_does_not_steer_the_check():

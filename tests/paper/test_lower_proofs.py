@@ -8,9 +8,10 @@ from proofs_checks.language.parser import parse
 from proofs_checks.language.printer import to_text
 from proofs_checks.language.terms import all_of, subterms
 from proofs_checks.paper.entries import text
-from proofs_checks.search.instances import Instance, InstanceError
+from proofs_checks.verify.worlds import InstanceError
 from tests.paper.ledger import find
 from tests.paper.mutations import assert_needs, assert_tight
+from tests.verify.on_a_grid import check_on_a_grid
 
 CONE, SLOPE, NONCONVEX = "theorem.cone-lower", "lemma.slope-instance", "theorem.nonconvex-lower"
 CITED = {line.name: line.statement for line in find(CONE).line.ancestry() if line.kind == "cited"}
@@ -58,9 +59,9 @@ def test_an_assumption_is_needed(entry_id, step, assumption):
     assert_needs(entry_id, step, assumption)
 
 
-def instance_of(entry_id, **changes):
+def check_instance(entry_id, formulas, **changes):
     entry = find(entry_id)
-    return Instance({**entry.instance, **changes}, *([entry.seeds] if entry.seeds else []))
+    check_on_a_grid({**entry.instance, **changes}, formulas, entry.seeds)
 
 
 def assumptions_of(entry_id):
@@ -72,7 +73,7 @@ def assumptions_of(entry_id):
 
 @pytest.mark.parametrize("entry_id", [CONE, SLOPE, NONCONVEX])
 def test_the_conclusion_holds_on_the_enumerated_instance(entry_id):
-    instance_of(entry_id).check([find(entry_id).line.statement])
+    check_instance(entry_id, [find(entry_id).line.statement])
 
 
 @pytest.mark.parametrize(
@@ -85,9 +86,9 @@ def test_the_conclusion_holds_on_the_enumerated_instance(entry_id):
     ],
 )
 def test_a_wrong_instance_fails_the_assumptions(entry_id, changes):
-    instance_of(entry_id).check(assumptions_of(entry_id))
+    check_instance(entry_id, assumptions_of(entry_id))
     with pytest.raises(InstanceError):
-        instance_of(entry_id, **changes).check(assumptions_of(entry_id))
+        check_instance(entry_id, assumptions_of(entry_id), **changes)
 
 
 @pytest.mark.parametrize(
@@ -127,10 +128,10 @@ def test_only_these_facts_are_cited():
 )
 def test_the_facts_on_symmetric_noise_hold_on_finite_laws(weights, seeds):
     facts = all_of(CITED["the sign lemma"], CITED["a symmetric law with a moment has mean zero"])
-    Instance({"T": "3", "p": "2", "weight(t)": weights, "xi(t)": "seed(t)"}, seeds).check([facts])
+    check_on_a_grid({"T": "3", "p": "2", "weight(t)": weights, "xi(t)": "seed(t)"}, [facts], seeds)
 
 
 def test_the_sign_lemma_needs_symmetry():
-    leaning = Instance({"T": "3", "weight(t)": "1", "xi(t)": "seed(t)"}, {"-1": "9/10", "1": "1/10"})
+    signs, leaning = {"T": "3", "weight(t)": "1", "xi(t)": "seed(t)"}, {"-1": "9/10", "1": "1/10"}
     with pytest.raises(InstanceError):
-        leaning.check([CITED["the sign lemma"]])
+        check_on_a_grid(signs, [CITED["the sign lemma"]], leaning)

@@ -1,6 +1,5 @@
 """The non-convex and mini-batch proofs fail when they should, and speak of the quantities that they name."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -10,9 +9,9 @@ from proofs_checks.language.parser import parse
 from proofs_checks.language.scope import Scope
 from proofs_checks.language.terms import number
 from proofs_checks.paper.theorems import envelopes
-from proofs_checks.search.instances import Instance
 from tests.paper.ledger import NO_HURRY, find
-from tests.paper.mutations import assert_needs, assert_tight
+from tests.paper.mutations import assert_needs, assert_tight, without_certificate
+from tests.verify.on_a_grid import check_on_a_grid
 
 
 def less(term):
@@ -38,9 +37,7 @@ def test_a_tighter_conclusion_is_rejected(entry_id, old, new):
 @pytest.mark.parametrize("entry_id", ["theorem.nonconvex", "theorem.minibatch", "lemma.prox-distance"])
 def test_the_search_finds_an_unchanged_conclusion_anew(entry_id):
     entry = find(entry_id)
-    assert (
-        replace(entry.line, name="the same again").check(entry.instance, timeout=NO_HURRY).verdict == "proved"
-    )
+    assert without_certificate(entry.line).check(entry.instance, timeout=NO_HURRY).verdict == "proved"
 
 
 @pytest.mark.parametrize(
@@ -49,10 +46,10 @@ def test_the_search_finds_an_unchanged_conclusion_anew(entry_id):
         ("theorem.nonconvex", "the gradient points away from the proximal point", "lower curvature"),
         ("theorem.nonconvex-unconstrained", "descent", "bounded moment"),
         ("theorem.nonconvex-unconstrained", "the projection is idle", "the set is the whole space"),
-        ("theorem.minibatch", "the cross term is fair", "unbiased"),
+        ("theorem.minibatch", "the noise is centred", "unbiased"),
         ("lemma.envelope-descent", "the model's minimiser is a candidate", "the model's penalty is large"),
         ("lemma.prox-distance", "no step from the proximal point gains", "the set is convex"),
-        ("lemma.martingale-moment", "the partial sums have moments", "finite moments"),
+        ("lemma.martingale-moment", "Lemma A.3", "martingale differences"),
     ],
 )
 def test_a_step_needs_its_assumption(entry_id, step, assumption):
@@ -64,18 +61,18 @@ def test_a_step_needs_its_assumption(entry_id, step, assumption):
 )
 def test_the_bound_holds_over_the_paths_of_its_instance(entry_id):
     entry = find(entry_id)
-    assert Instance(entry.instance).check([entry.line.statement]) is None
+    check_on_a_grid(entry.instance, [entry.line.statement])
 
 
 @pytest.mark.parametrize("x", [Fraction(1, 4), Fraction(999, 1000)], ids=["inside", "at the end"])
 def test_the_envelopes_of_the_proofs_are_those_that_hsgd_theory_computes(x):
-    shape = {"nu": Fraction(3, 2), "within": Box(-1, 1)}
+    shape = {"nu": 2, "within": Box(-1, 1)}
     computed = {
-        "fbe": forward_backward_envelope([x], [-(float(x) ** 0.5)], rho=17, **shape),
-        "moreau": moreau_envelope(lambda y: -(abs(y[0]) ** 1.5) / 1.5, [x], rho=16, **shape)[0],
+        "fbe": forward_backward_envelope([x], [-x], rho=7, **shape),
+        "moreau": moreau_envelope(lambda y: -(y[0] ** 2) / 2, [x], rho=6, **shape)[0],
     }
     scope = Scope().extend(vectors="x", functions=envelopes.FUNCTIONS)
     close = [
         parse(f"abs({name}(x) - ({float(value):.12f})) < 10**-7", scope) for name, value in computed.items()
     ]
-    assert Instance(envelopes.HILL | {"x": f"[{x}]"}).check(close) is None
+    check_on_a_grid(envelopes.HILL | {"x": f"[{x}]"}, close)

@@ -14,25 +14,42 @@ from proofs_checks.lemmas import norms, powers
 from proofs_checks.paper.entries import text
 from proofs_checks.paper.theorems import envelopes, nonconvex
 from proofs_checks.paper.theorems.sgd import projection
-from proofs_checks.search.instances import Instance, InstanceError
+from proofs_checks.verify.worlds import InstanceError
 from tests.paper.ledger import NO_HURRY
+from tests.verify.on_a_grid import check_on_a_grid
+
+# The hill -|y|**(3/2) / (3/2), on which rho/2 and rho/p differ.
+SHARPER_HILL = {
+    **dict.fromkeys(("p", "nu", "ell"), "3/2"),
+    "rho": "16",
+    "rho1": "17",
+    "Fstar": "-2/3",
+    "Delta": "7/12",
+    "F(y)": "-norm(y)**nu / nu",
+    "grad(y)": "-if(norm(y) > 0, 1/sqrt(norm(y)), 0) * y",
+    "prox(y)": "proj(y / (1 - 1/rho**2))",
+    "best(y)": "proj(y * (1 + 1/rho1**2))",
+    "moreau(y)": "F(prox(y)) + rho/nu * norm(prox(y) - y)**nu",
+    "fbe(y)": "-3 * rho1**2 * (inner(grad(y), best(y) - y) + rho1/nu * norm(best(y) - y)**nu)",
+}
 
 
-def assert_stops_at(last, faulty, instance):
+def assert_stops_at(last, faulty, instance, changes=None):
     """The earlier lines are proved, and the faulty one is false on an instance of the assumptions.
 
     The controls are the tests in which the repaired proofs go through.
     """
     lines = [line for line in last.ancestry() if line.book is last.book]
     for line in reversed(lines[: lines.index(faulty)]):
-        if line.kind == "step" and line.name not in line.book.facts:
+        if line.sentence.needs_proof and not line.book.store.evidence(line.sentence):
             assert line.check(instance, timeout=NO_HURRY).verdict == "proved", line.name
     result = last.check(instance, search="never")
     assert result.verdict == "unknown"
     assert result.reason.startswith(f"the step {faulty.name!r} fails")
-    Instance(instance).check(line.statement for line in lines if line.kind == "assumption")
+    instance = instance | (changes or {})
+    check_on_a_grid(instance, [line.statement for line in lines if line.kind == "assumption"])
     with pytest.raises(InstanceError, match="is false"):
-        Instance(instance).check([faulty.statement])
+        check_on_a_grid(instance, [faulty.statement])
 
 
 numbers = Proof(vectors="v w")
@@ -120,7 +137,7 @@ def theorem_5_4(c, factor):
 
 def test_theorem_5_4_stops_at_the_coefficient_of_the_envelope():
     lines = theorem_5_4("rho/2", "1")
-    assert_stops_at(lines.last, lines.value, lines.instance)
+    assert_stops_at(lines.last, lines.value, lines.instance, SHARPER_HILL)
 
 
 def test_theorem_5_4_stops_next_at_the_distance_to_the_proximal_point():

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from proofs_checks.checking.proofs import Line
+from proofs_checks.checking.lines import Line
 from proofs_checks.paper.entries import Model
 from proofs_checks.paper.numerics.quadrature import Quadrature
 

@@ -3,11 +3,9 @@
 from collections.abc import Iterator, Sequence
 from textwrap import fill
 
-from proofs_checks.checking.derivation import given_facts
-from proofs_checks.checking.narration import narrate
-from proofs_checks.checking.proofs import Line
+from proofs_checks.checking.lines import Line
+from proofs_checks.checking.narration import told
 from proofs_checks.checking.results import Result, Verdict
-from proofs_checks.kernel.certificate import decode
 from proofs_checks.language.latex import escaped, to_latex
 from proofs_checks.language.printer import chains
 from proofs_checks.language.terms import Term
@@ -82,22 +80,20 @@ def _proof(entry: Statement | Theorem, result: Result) -> Iterator[Part]:
         ]
         yield (
             "Proof",
-            _narrated(entry.line) if len(steps) == 1 else [item for step in steps for item in _told(step)],
+            _narrated(result) if len(steps) == 1 else [item for step in steps for item in _told(step)],
         )
     yield "Finding", findings(result)
 
 
 def _told(step: Line) -> tuple[str, Term]:
-    sources = "; ".join(dict.fromkeys(source.line.name for source in step.sources))
+    sources = "; ".join(dict.fromkeys(line.name for line in step.cited))
     how = "taken on trust" if step.kind == "cited" else sources and f"from: {sources}"
     return f"({step.name}) {how}".rstrip(), step.statement
 
 
-def _narrated(line: Line) -> list[str]:
+def _narrated(result: Result) -> list[str]:
     """A proof of one step, told from its certificate."""
-    hypotheses = (fact.formula for fact in given_facts(line))
-    certificate = decode((line.book.certificates or {})[line.name])
-    return [text.removeprefix("  ") for text in narrate(line.formula, certificate, *hypotheses)]
+    return [text.removeprefix("  ") for text in told(result.derivation)] if result.derivation else []
 
 
 def _refutation(entry: Counterexample, review: Review) -> Iterator[Part]:

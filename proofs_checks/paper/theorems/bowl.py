@@ -3,7 +3,7 @@
 from hsgd_theory.bounds.nonconvex_lower import H1, H2, NONCONVEX_LOWER, r_eps, tau
 from hsgd_theory.constructions import two_point
 from hsgd_theory.schedules import POLYNOMIAL
-from proofs_checks.checking.proofs import Line
+from proofs_checks.checking.lines import Line
 from proofs_checks.lemmas import powers
 from proofs_checks.paper import shapes
 from proofs_checks.paper.entries import line_of, text

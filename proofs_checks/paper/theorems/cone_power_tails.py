@@ -3,7 +3,8 @@
 from hsgd_theory import noise
 from hsgd_theory.bounds.cone_lower import CONE_LOWER
 from hsgd_theory.parameters import alpha
-from proofs_checks.checking.proofs import Line, Proof
+from proofs_checks.checking.lines import Line
+from proofs_checks.checking.proofs import Proof
 from proofs_checks.lemmas import powers
 from proofs_checks.paper.entries import text
 from proofs_checks.paper.theorems import cone_setting as setting

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from hsgd_theory.bounds.cone_lower import CONE_LOWER, theta
 from hsgd_theory.constructions import cone
-from proofs_checks.checking.proofs import Line, Proof
+from proofs_checks.checking.lines import Line
+from proofs_checks.checking.proofs import Proof
 from proofs_checks.lemmas import powers
 from proofs_checks.paper.entries import line_of, store, text
 from proofs_checks.paper.sections import cone as section

@@ -3,7 +3,8 @@
 from hsgd_theory.formula import Formula
 from hsgd_theory.parameters import G, T, p
 from hsgd_theory.schedules import S
-from proofs_checks.checking.proofs import Line, Proof
+from proofs_checks.checking.lines import Line
+from proofs_checks.checking.proofs import Proof
 from proofs_checks.paper.entries import text
 
 # The mean of `progress(t)/eta(t)` at an index t that is drawn in proportion to eta(t).

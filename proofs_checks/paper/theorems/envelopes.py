@@ -6,7 +6,8 @@ import sympy
 
 from hsgd_theory import stationarity
 from hsgd_theory.parameters import nu
-from proofs_checks.checking.proofs import Line, Proof
+from proofs_checks.checking.lines import Line
+from proofs_checks.checking.proofs import Proof
 from proofs_checks.lemmas import norms
 from proofs_checks.paper.entries import Theorem, store, text
 
@@ -179,21 +180,21 @@ distance = points.step(
     "Lemma A.2", "r**nu <= C * fbe(x)/(rho - (rho1 + 2*ell)/nu)", by=[first_order, monotone, candidate]
 )
 
-# The hill -|y|**(3/2) / (3/2) on [-1, 1]. Its rho and rho1 are those of Theorem 5.4.
+# The hill -y**2/2 on [-1, 1]. Its rho and rho1 are those of Theorem 5.4.
 HILL = {
-    "nu": "3/2",
+    "nu": "2",
     "L": "1",
-    "ell": "3/2",
-    "rho": "16",
-    "rho1": "17",
+    "ell": "1",
+    "rho": "6",
+    "rho1": "7",
     "inside(y)": "norm(y) <= 1",
     "proj(y)": "y / max(1, norm(y))",
-    "F(y)": "-norm(y)**nu / nu",
-    "grad(y)": "-if(norm(y) > 0, 1/sqrt(norm(y)), 0) * y",
-    "prox(y)": "proj(y / (1 - 1/rho**2))",
-    "best(y)": "proj(y * (1 + 1/rho1**2))",
-    "moreau(y)": "F(prox(y)) + rho/nu * norm(prox(y) - y)**nu",
-    "fbe(y)": "-3 * rho1**2 * (inner(grad(y), best(y) - y) + rho1/nu * norm(best(y) - y)**nu)",
+    "F(y)": "-norm(y)**2 / 2",
+    "grad(y)": "-y",
+    "prox(y)": "proj(y * rho / (rho - 1))",
+    "best(y)": "proj(y * (1 + 1/rho1))",
+    "moreau(y)": "F(prox(y)) + rho/2 * norm(prox(y) - y)**2",
+    "fbe(y)": "-2 * rho1 * (inner(grad(y), best(y) - y) + rho1/2 * norm(best(y) - y)**2)",
 }
 ENTRIES = (
     Theorem(

@@ -23,7 +23,6 @@ proof = Proof(
     },
     define={
         **envelopes.definitions(sympy.Integer(2), 1 / eta),
-        **martingales.SLOPE,
         "noise(t, i)": "g(t, i) - grad(x(t))",
         "batch_noise(t)": "sum(noise(t, i), i, 1, B)",
         "envelopes(n)": "sum(fbe(x(t)), t, 1, n)",
@@ -48,7 +47,12 @@ fbe = envelopes.forward_backward_envelope(proof)
 
 # The noise of a batch.
 small = samples.step("the moment of one sample", "E[norm(noise(t, i))**p] <= sigma**p", by=[moment])
-summed = martingales.moment_of_sum(each, "noise(t, {})", "(t - 1)*B + {} - 1", "B", unbiased, small)
+centred = samples.step("the noise is centred", "E[noise(t, i) | (t - 1)*B + i - 1] == 0", by=[unbiased])
+summed = each.step(
+    "the moment of the sum",
+    "E[norm(batch_noise(t))**p] <= 2**(2 - p) * sum(E[norm(noise(t, i))**p], i, 1, B)",
+    by=[martingales.moment.at({"X(i)": "noise(t, i)"}, N="B", p="p"), centred, small],
+)
 added = each.step(
     "the moments of a batch", "sum(E[norm(noise(t, i))**p], i, 1, B) <= B * sigma**p", by=[small]
 )
@@ -58,7 +62,7 @@ scaled = each.step(
 batch = each.step(
     "the moment of the batch's noise",
     "E[norm(psi(t))**p] == E[norm(batch_noise(t))**p] / B**p <= batch_moment",
-    by=[scaled, summed.at(n="B"), added],
+    by=[scaled, summed, added],
 )
 
 # Descent, on every path.

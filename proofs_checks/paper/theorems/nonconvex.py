@@ -162,8 +162,9 @@ _INSTANCE = {
     **envelopes.HILL,
     "T": "2",
     "x1": "[1/4]",
-    "Fstar": "-2/3",
-    "Delta": "7/12",
+    "p": "2",
+    "Fstar": "-1/2",
+    "Delta": "15/32",
     "eta(t)": "1/t",
     "g(t)": "grad(x(t)) + 3 * seed(t) * x1",
 }

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from proofs_checks.checking.proofs import Line, Proof
+from proofs_checks.checking.lines import Line
+from proofs_checks.checking.proofs import Proof
 from proofs_checks.lemmas import norms
 from proofs_checks.paper.entries import store
 

@@ -46,6 +46,15 @@ tail = _levels.step(
     "the tail", "P[xi(t) >= z | t - 1] >= lower(z)", by=[_large_jump, _poisson.at(u="jumps(z)")]
 )
 
+# No instance with finitely many values has this law, so the entries state it as a premise, and not as a
+# condition whose possibility the checker would have to confirm. The models below meet it.
+_stated_moment = _orders.for_each("t", "t >= 1").step(
+    "the p-th moment of the law", f"({LAW}) => E[abs(xi(t))**p | t - 1] == moment", by=[moment]
+)
+_stated_tail = proof.for_each("z t", "z > 0", "t >= 1").step(
+    "the tail of the law", f"({LAW}) => P[xi(t) >= z | t - 1] >= lower(z)", by=[tail]
+)
+
 # The tail bound has a factor 2 to spare, so a wrong K may leave it true. Far out, the tail itself pins K.
 FAR_TAIL = {"K is the constant of the Lévy density": "P[seed(1) >= 1000] == K/(alpha*1000**alpha)"}
 _DRAWS: list[dict[str, Text]] = [{"alpha": alpha, "xi(t)": "seed(t)"} for alpha in ("6/5", "3/2", "19/10")]
@@ -55,7 +64,7 @@ ENTRIES = (
         "cone.stable-moment-repaired",
         "proof of Theorem 3.3, repaired",
         "For p < alpha, the stable law's p-th moment is Gamma(1 - p/alpha)/(Gamma(1 - p) cos(pi p/2)).",
-        moment,
+        _stated_moment,
         models=[Model("stable", values) for values in _DRAWS],
     ),
     Theorem(
@@ -63,7 +72,7 @@ ENTRIES = (
         "proof of Theorem 3.3, repaired",
         "The stable law's tail P(X >= z) is at least 1/(2(2 + alpha z^alpha/K)), with "
         "K = Gamma(alpha + 1) sin(pi alpha/2)/pi.",
-        tail,
+        _stated_tail,
         models=[Model("stable", values | {"K": noise.K}, checks=FAR_TAIL) for values in _DRAWS],
     ),
 )

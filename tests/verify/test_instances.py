@@ -1,8 +1,14 @@
+from math import inf
+
 import pytest
 
 from proofs_checks.language.parser import parse
 from proofs_checks.language.scope import Scope
-from proofs_checks.search.instances import Instance, InstanceError, trivial_instance
+from proofs_checks.search.instances.proving import with_proofs
+from proofs_checks.search.prover import prove
+from proofs_checks.verify.instances import Instance
+from proofs_checks.verify.worlds import InstanceError
+from tests.verify.on_a_grid import check_on_a_grid
 
 SCOPE = Scope().extend(
     vectors="xs y z",
@@ -48,7 +54,7 @@ def formulas(**texts):
 
 @pytest.mark.parametrize("change", [{}, {"xs": "[0, 0]", "u": "[3/5, 4/5]"}], ids=["line", "plane"])
 def test_projected_sgd_meets_its_assumptions(change):
-    assert Instance(SGD | change).check(formulas(**ASSUMPTIONS)) is None
+    check_on_a_grid(SGD | change, formulas(**ASSUMPTIONS))
 
 
 @pytest.mark.parametrize(
@@ -62,7 +68,7 @@ def test_projected_sgd_meets_its_assumptions(change):
         ({"G": "1"}, "fails moment"),
         ({"g(t)": "grad(x(t)) + seed(t + 1)*u"}, r"known at time 1, but .* seed\(2\)"),
         ({"eta(t)": "2 + seed(1)"}, "is not random"),
-        ({"eta(t)": "1/(t - 2)**2"}, "fails steps: .* has no value"),
+        ({"eta(t)": "1/(t - 2)**2"}, r"value given for eta\(t\) is not a number"),
         ({"x(t)": "x(t - 1)"}, "recurses without end"),
         ({"T": "5/2"}, "T is an integer"),
         ({"xs": "0"}, "xs is of sort vector"),
@@ -72,7 +78,7 @@ def test_projected_sgd_meets_its_assumptions(change):
 )
 def test_a_wrong_instance_is_refused_with_the_cause(change, complaint):
     with pytest.raises(InstanceError, match=complaint):
-        Instance(SGD | change).check(formulas(**ASSUMPTIONS))
+        check_on_a_grid(SGD | change, formulas(**ASSUMPTIONS))
 
 
 def test_a_missing_symbol_is_named():
@@ -96,7 +102,7 @@ def test_means_follow_the_law_of_each_seed():
 
 def test_probabilities_must_add_up():
     with pytest.raises(InstanceError, match="add up to 1"):
-        Instance(SGD, seeds={"1": "1/2", "-1": "1/3"}).check(formulas(**ASSUMPTIONS))
+        check_on_a_grid(SGD, formulas(**ASSUMPTIONS), {"1": "1/2", "-1": "1/3"})
 
 
 def test_an_irrational_tie_is_decided():
@@ -106,7 +112,65 @@ def test_an_irrational_tie_is_decided():
         tuned.check(formulas(strict="sum(eta(t)**2, t, 1, T) < 1"))
 
 
-def test_constants_serve_where_they_can():
-    unconstrained = [f for name, f in formulas(**ASSUMPTIONS).items() if name != "projection"]
-    assert trivial_instance(unconstrained, seconds=60) is not None
-    assert trivial_instance(formulas(growth="forall t: eta(t + 1) > eta(t)").values(), seconds=0.2) is None
+def proved(definitions, seconds=60, **texts):
+    instance = with_proofs(Instance(definitions), formulas(**texts), seconds=seconds)
+    instance.check(formulas(**texts))
+    return instance
+
+
+def test_what_holds_at_every_time_and_point_is_proved_and_never_just_sampled():
+    endless = {name: ASSUMPTIONS[name] for name in ("convex", "steps", "update", "unbiased")}
+    instance = proved(SGD | {"x(t)": "if(t <= 1, u/2, proj(x(t-1) - eta(t-1)*g(t-1)))"}, **endless)
+    assert len(instance.proofs) == 4
+    for key in instance.proofs:
+        others = {each: proof for each, proof in instance.proofs.items() if each != key}
+        with pytest.raises(InstanceError, match="not proved to meet"):
+            Instance(instance.definitions, proofs=others).check(formulas(**endless))
+
+
+@pytest.mark.parametrize(
+    ("definitions", "formula", "control"),
+    [
+        ({"eta(t)": "1000 - t"}, "forall t: t >= 1 => eta(t) > 0", "forall t: 1 <= t <= 999 => eta(t) > 0"),
+        ({"F(y)": "norm(y)"}, "forall y: F(y) <= 1000", "forall y: F(y) >= 0"),
+        (
+            {"g(t)": "[seed(t) + max(0, t - 50)]"},
+            "forall t: t >= 1 => surely(E[g(t) | t - 1] == 0)",
+            "forall t: t <= 50 => surely(E[g(t) | t - 1] == 0)",
+        ),
+        (
+            {"g(t)": "[seed(if(t < 50, t, t + 1))]"},
+            "forall t: surely(norm(g(t)) <= 1)",
+            "forall t: 1 <= t <= 49 => surely(norm(g(t)) <= 1)",
+        ),
+    ],
+    ids=["late", "far", "biased late", "looks ahead late"],
+)
+def test_an_instance_that_fails_off_the_grid_leaves_an_obligation_that_is_not_proved(
+    definitions, formula, control
+):
+    check_on_a_grid(definitions, formulas(assumed=formula))
+    ((_, obligation),) = Instance(definitions).obligations(formulas(assumed=formula))
+    assert prove(obligation, seconds=inf, trust_z3=False, steps=100) is None
+    proved(definitions, assumed=control)
+
+
+@pytest.mark.parametrize(
+    "body", ["eta(t) + 1", "eta(t + 1) + 1", "eta(t - 1) + eta(t + 1)", "sum(eta(t - 1), t, 1, 3)"]
+)
+def test_a_recursion_that_may_have_no_solution_is_no_premise(body):
+    with pytest.raises(InstanceError, match=r"defined from t - 1 or before|without end"):
+        Instance({"eta(t)": body}).obligations(formulas(anything="forall t: eta(t) > eta(t)"))
+
+
+def test_a_gap_in_a_definition_makes_no_premise_false():
+    both = formulas(up="eta(0) >= 0 => false", down="eta(0) < 0 => false")
+    with pytest.raises(InstanceError, match="not a number"):
+        Instance({"eta(t)": "1/t"}).check(both)
+
+
+def test_a_range_is_read_only_from_premises_about_the_same_variable():
+    shadowed = "forall t: forall t: 1 <= t <= 2 => eta(t) > 0"
+    chained = "forall t: forall T: 1 <= t <= T <= 3 => eta(t) <= eta(T)"
+    assert Instance({"eta(t)": "t"}).obligations(formulas(chained=chained)) == []
+    assert len(Instance({"eta(t)": "t"}).obligations(formulas(shadowed=shadowed))) == 1

@@ -1,0 +1,116 @@
+"""The certificates of a proof's steps, in memory and in a file.
+
+An entry is found by its content: the step's statement and what it is given. Failing that it is found by the
+step's name, since a proof often survives an edit. Either way it is replayed, and never believed.
+"""
+
+import json
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from hsgd_files import OutputFile
+from proofs_checks.kernel.certificate import digest
+from proofs_checks.language.document import Sentence, Use
+from proofs_checks.language.errors import ClaimError
+from proofs_checks.language.sorts import declarations
+from proofs_checks.language.terms import Term, variable
+from proofs_checks.verify.verdicts import Evidence
+
+VERSION = 2
+_KEPT = ("proof", "uses", "example", "seeds", "proofs")
+
+
+class Store:
+    """`found` has the steps whose proof was sought and found since the file was read."""
+
+    def __init__(self, path: Path | None) -> None:
+        self.path = path
+        self.found: set[Sentence] = set()
+        self._new: dict[Sentence, Evidence] = {}
+
+    def evidence(self, step: Sentence) -> Evidence:
+        if step in self._new:
+            return self._new[step]
+        entry = self._entries.get(_key(step)) or self._by_name.get(step.name, {})
+        return {key: entry[key] for key in _KEPT if key in entry}
+
+    def keep(self, step: Sentence, evidence: Evidence) -> None:
+        self._new[step] = {key: evidence[key] for key in _KEPT if key in evidence}
+
+    def save(self, steps: Iterable[Sentence]) -> None:
+        """Writes the entries of these steps, one on a line."""
+        if self.path is None:
+            raise ClaimError("the proof has no store; write Proof(store=PATH)")
+        entries: dict[str, dict[str, Any]] = {}
+        for step in steps:
+            if evidence := self.evidence(step):
+                entries[_key(step)] = entries.get(_key(step), {}) | _described(step) | dict(evidence)
+        rows = ",\n".join(
+            f'"{key}":{json.dumps(entry, separators=(",", ":"))}' for key, entry in entries.items()
+        )
+        OutputFile(self.path).write(f'{{"version":{VERSION},"steps":{{\n{rows}\n}}}}\n')
+
+    @cached_property
+    def _by_name(self) -> dict[str, dict[str, Any]]:
+        return {str(entry.get("name")): entry for entry in self._entries.values()}
+
+    @cached_property
+    def _entries(self) -> dict[str, dict[str, Any]]:
+        if self.path is None or not self.path.exists():
+            return {}
+        try:
+            document = json.loads(self.path.read_bytes())
+        except ValueError as error:
+            raise ClaimError(
+                f"{self.path} is not a store of certificates ({error}); delete it to search anew"
+            ) from None
+        match document:
+            case {"version": 1, "steps": dict(steps)}:
+                return _migrated(steps)
+            case {"version": 2, "steps": dict(steps)} if all(
+                isinstance(each, dict) for each in steps.values()
+            ):
+                return steps
+        raise ClaimError(f"{self.path} is not a store of certificates of version {VERSION} or earlier")
+
+
+def _migrated(steps: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """Version 1 has each proof under its step's name, and an example under that name and ` (instance)`."""
+    entries: dict[str, dict[str, Any]] = {}
+    for key, content in steps.items():
+        is_proof = isinstance(content, dict) and {"version", "terms", "steps"} <= set(content)
+        name = key if is_proof else key.removesuffix(" (instance)")
+        entries.setdefault(name, {"name": name})["example" if name != key else "proof"] = content
+    return entries
+
+
+def _key(step: Sentence) -> str:
+    return digest(step.statement, *(term for use in step.uses for term in _content(use)))
+
+
+def _content(use: Use) -> list[Term]:
+    replaced = [*use.values, *((each.name, each.body) for each in use.symbols)]
+    return [use.sentence.statement, *(term for name, value in replaced for term in (variable(name), value))]
+
+
+def _described(step: Sentence) -> dict[str, Any]:
+    """What an entry proves and from what, for a reader that has only the file."""
+
+    def premise(use: Use) -> dict[str, Any]:
+        lemma = use.sentence
+        heads = [(f"{each.name}({', '.join(map(str, each.parameters))})", each.body) for each in use.symbols]
+        parts = {
+            "lemma assuming": use.is_lemma and [str(each.statement) for each in lemma.assumptions],
+            "at": {name: str(value) for name, value in (*use.values, *heads)},
+            "clock": use.clock and f"{use.clock.parameters[0]} -> {use.clock.body}",
+        }
+        return {"statement": str(lemma.statement)} | {key: part for key, part in parts.items() if part}
+
+    return {
+        "name": step.name,
+        "statement": str(step.statement),
+        "declarations": declarations([step.statement, *(use.sentence.statement for use in step.uses)]),
+        "premises": [premise(use) for use in step.uses],
+    }

@@ -1,0 +1,1 @@
+"""Finding the lemmas that fit a goal, whatever names either of them uses."""
