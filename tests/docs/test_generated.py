@@ -25,6 +25,12 @@ def test_each_theorem_has_its_table_of_assumptions(pages):
     assert theorems and all("<table>" in MarkdownIt().enable("table").render(each) for each in theorems)
 
 
+def test_a_statement_has_its_sorts_and_the_times_of_its_random_terms(pages):
+    convex = pages["theorems.md"].partition("## theorem.convex\n")[2].partition("\n## ")[0]
+    assert "g(t) is a vector, random and known at time t" in convex and "are integers" in convex
+    assert "g, x, xstar are vectors" in pages["errata.md"]
+
+
 def test_markdown_leaves_every_sentence_of_the_errata_as_it_is(pages):
     tokens = MarkdownIt().enable(["table", "strikethrough"]).parse(pages["errata.md"])
     shown = "".join(child.content for token in tokens for child in token.children or ())

@@ -125,6 +125,15 @@ def test_explain_shows_assumptions_and_a_proof(hsgd):
     assert out.partition("Proof:")[2].strip()
 
 
+@pytest.mark.parametrize("entry_id", ["convex.step-sign", "minibatch.moment-order-repaired", "convex.moment"])
+def test_text_latex_json_and_html_all_give_the_sorts_and_times(hsgd, tmp_path, entry_id):
+    (claim,) = hsgd("verify", entry_id, "--json", "--html", tmp_path / "page.html").json["claims"]
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    text, latex = (hsgd("explain", entry_id, *option).out for option in ((), ("--latex",)))
+    telling = [each for each in claim["declarations"] if "known at" in each or entry_id == "convex.step-sign"]
+    assert telling and all(each in shown for each in telling for shown in (page, text, latex))
+
+
 def test_explain_writes_latex(hsgd):
     out = hsgd("explain", "strongly-convex.growth", "--latex").out
     assert r"\[ 1 < p \le 2 \]" in out

@@ -146,6 +146,11 @@ def test_a_users_words_stay_text(hsgd, opened, tmp_path):
     assert page.locator("[name=section] option").all_text_contents() == ["All", str(claims)]
 
 
+def test_a_users_page_says_which_names_are_integers(hsgd, tmp_path):
+    assert hsgd("check", "-e", "n + 1 > n", "--integers", "n", "--html", tmp_path / "n.html").status == 0
+    assert "n is an integer" in (tmp_path / "n.html").read_text(encoding="utf-8")
+
+
 def test_verify_writes_the_page_and_says_that_it_is_a_part(hsgd, tmp_path):
     outcome = hsgd("verify", "convex.clip", "--html", tmp_path / "part.html", "--json")
     assert (outcome.status, outcome.json["claims"][0]["id"]) == (0, "convex.clip")

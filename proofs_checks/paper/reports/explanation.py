@@ -8,6 +8,7 @@ from proofs_checks.checking.narration import told
 from proofs_checks.checking.results import Result, Verdict
 from proofs_checks.language.latex import escaped, to_latex
 from proofs_checks.language.printer import chains
+from proofs_checks.language.sorts import declarations
 from proofs_checks.language.terms import Term
 from proofs_checks.paper.entries import Counterexample, Erratum, Remark, Statement, Theorem
 from proofs_checks.paper.reports.notation import abbreviated, presented
@@ -61,6 +62,7 @@ def _parts(review: Review) -> list[Part]:
             chains(shown.claim.links),
         ),
         ("Assuming", [*chains(shown.claim.assumptions), *named]),
+        ("Names", declarations([*shown.checked, *formulas])),
         ("Where", list(dict.fromkeys([*shown.definitions, *definitions]))),
         *(
             (heading, [shortened[item] if isinstance(item, Term) else item for item in items])

@@ -9,6 +9,7 @@ from proofs_checks.language.claims import Claim
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.parser import parse
 from proofs_checks.language.scope import Declaration, Scope
+from proofs_checks.language.sorts import declarations
 from proofs_checks.language.terms import Sort, Term, conjuncts, equal, subterms
 from proofs_checks.paper.entries import Counterexample, Stated, Statement, Theorem, text
 
@@ -18,25 +19,34 @@ Definitions = dict[str, Term]
 
 @dataclass(frozen=True)
 class Presentation:
-    """A theorem has named `hypotheses`; any other entry has its assumptions in the `claim`."""
+    """A theorem has named `hypotheses`; any other entry has its assumptions in the `claim`.
+
+    `checked` has all these formulas as the checker holds them, with the abbreviations written out.
+    """
 
     claim: Claim
     definitions: Sequence[Term]
+    checked: Sequence[Term]
     hypotheses: Sequence[tuple[str, Term]] = ()
+
+    @property
+    def declarations(self) -> tuple[str, ...]:
+        return declarations(self.checked)
 
 
 def presented(entry: Statement | Counterexample | Theorem) -> Presentation:
     if isinstance(entry, Stated):
         count = len(entry.claim.links)
-        formulas, definitions = abbreviated(entry, (*entry.claim.links, *entry.claim.assumptions))
-        return Presentation(Claim(tuple(formulas[:count]), tuple(formulas[count:])), definitions)
+        checked = [*entry.claim.links, *entry.claim.assumptions]
+        formulas, definitions = abbreviated(entry, checked)
+        claim = Claim(tuple(formulas[:count]), tuple(formulas[count:]))
+        return Presentation(claim, definitions, checked)
     own = (line for line in entry.line.ancestry() if line.book is entry.line.book)
     assumed = [line for line in own if line.kind == "assumption"]
-    (conclusion, *formulas), definitions = abbreviated(
-        entry, (each.statement for each in (entry.line, *assumed))
-    )
+    checked = [each.statement for each in (entry.line, *assumed)]
+    (conclusion, *formulas), definitions = abbreviated(entry, checked)
     hypotheses = [(line.name, formula) for line, formula in zip(assumed, formulas, strict=True)]
-    return Presentation(Claim(tuple(conjuncts(conclusion))), definitions, hypotheses)
+    return Presentation(Claim(tuple(conjuncts(conclusion))), definitions, checked, hypotheses)
 
 
 def abbreviated(

@@ -6,6 +6,7 @@ from functools import partial
 from io import BytesIO
 from typing import TYPE_CHECKING
 
+from proofs_checks.language.sorts import declarations
 from proofs_checks.paper.entries import Counterexample
 from proofs_checks.paper.reports.notation import abbreviated, presented
 from proofs_checks.paper.reports.prose import prose
@@ -44,6 +45,7 @@ def paper_page(verification: Verification, prefixes: Sequence[str] = (), searche
         versions=versions("sympy", "jax", "numpy"),
         prose=partial(prose, anchors=results),
         presented=presented,
+        declarations=declarations,
         abbreviated=abbreviated,
         overview=_overview,
         plots=_plots,

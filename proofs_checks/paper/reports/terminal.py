@@ -76,7 +76,7 @@ def summary(verification: Verification) -> Text:
 
 def findings(result: Result) -> list[str]:
     """What was found, without the claim itself."""
-    return replace(result, statement="", assumptions=(), links=()).details()
+    return replace(result, statement="", assumptions=(), declarations=(), links=()).details()
 
 
 def _conclusions(verification: Verification) -> Iterable[str]:
