@@ -102,6 +102,13 @@ def _certain(relation: Term, known: dict[Term, Interval], closed: Scope) -> bool
 
 def _by_taylor_form(relation: Term, box: dict[Term, Interval], closed: Scope) -> bool | None:
     """True if the relation holds on the box, False if it fails at the centre, and otherwise None."""
+    for i, side in enumerate(relation.args):
+        # |g| is not smooth where g is 0, but to bound it from above is to bound g and -g.
+        if side.op == "abs" and relation.op[0] == "<>"[i]:
+            (g,), other = side.args, relation.args[1 - i]
+            pairs = ((other, signed) if i else (signed, other) for signed in (g, -g))
+            verdicts = [_by_taylor_form(relation.with_args(*pair), box, closed) for pair in pairs]
+            return False if False in verdicts else all(verdicts) or None
     balls = {x: arb(low).union(arb(high)) for x, (low, high) in box.items()}
     order = ORDER_IN_ONE_VARIABLE if len(box) == 1 else ORDER
     try:

@@ -17,6 +17,7 @@ from proofs_checks.search.engine.pruning import pruned
 from proofs_checks.search.engine.state import Budget, OutOfBudget, Search, State
 from proofs_checks.search.engine.strategy import by_logic, solve
 from proofs_checks.search.tactics.catalogue import TACTICS
+from proofs_checks.search.tactics.indexed import with_series
 
 DEEPEST = 7
 SHARE_WITHOUT_Z3 = 0.7
@@ -82,7 +83,7 @@ def _opening(search: Search, cases: tuple[Term, ...], induction: Term | None, go
         rule = "either" if cases[0].op == "or" and cases[0] in goal.algebra.hypotheses else "cases"
         return by_rule(goal, rule, cases[:1], partial(_opening, search, cases[1:], induction))
     if formula.op == "and":
-        return prepared(Path(goal), search.quick).close(lambda rest: by_logic(rest, again))
+        return prepared(with_series(goal, search), search.quick).close(lambda rest: by_logic(rest, again))
     search.state.last_part = goal
     return first(partial(search.at(depth), goal) for depth in range(search.depth + 1))
 

@@ -35,6 +35,12 @@ SHAPES = """
     norm(V + W) <= norm(V) + norm(W) | norm(P*V) == P*norm(V)
     norm(V - W)**2 == norm(V)**2 - 2*inner(V, W) + norm(W)**2 | inner(V, V) >= 0
     inner(A*V, W) == A*inner(W, V) | if(A > B, A, B) >= B | A <= B | P <= Q | P != -Q | A < P
+    atan(P) < P | abs(asin(A)) <= pi/2 | sin(asin(A)) == A | acos(A) >= 0 | tan(r) >= r | tan(atan(A)) == A
+    sinh(P) > P | cosh(A) >= 1 | tanh(A) < 1 | asinh(P) <= P | acosh(1 + P) > 0 | atanh(r) >= r
+    log2(P) < P | log10(1 + P) <= log2(1 + P) | sign(A)*A == abs(A) | factorial(P) >= (P/exp(1))**P
+    binomial(n, 1) == n | prod(P, t, 1, n) > 0 | prod(1 + 1/t, t, 1, n) == n + 1
+    max_over(A/t, t, 1, n) >= A | min_over(P*t, t, 1, n) <= P | sum(r**t, t, 0, inf) <= 1/(1 - r)
+    sum(1/t**2, t, 1, inf) <= 1 + P
 """
 OPERANDS = {
     "AB": "x | y | x | a | n | -x | 2 | 1/3 | A + B | A - B | A*B | A/P | abs(A) | max(A, B) | log(P)",
@@ -51,7 +57,20 @@ RANGES = {
     "x": "true | true | true | x < 0 | x != 0 | x >= -1",
     "y": "true | true | true | y <= x | y == 2*x",
 }
-SIMILAR = ["+ -", "* /", "min max", "floor ceil", "sin cos", "exp log sqrt abs neg", "< <= > >= == !="]
+SIMILAR = [
+    "+ -",
+    "* /",
+    "min max",
+    "floor ceil",
+    "sin cos tan asin acos atan",
+    "sinh cosh tanh asinh acosh atanh",
+]
+SIMILAR += [
+    "log2 log10 sign gamma factorial",
+    "sum prod max_over min_over",
+    "exp log sqrt abs neg",
+    "< <= > >= == !=",
+]
 MUTANTS = 2  # of each proved claim
 NUDGES = [Fraction(1), Fraction(-1), Fraction(1, 2), Fraction(1, 10**14), Fraction(-1, 10**14)]
 

@@ -10,7 +10,9 @@ from proofs_checks.kernel.forms import Form, as_rational, cleared
 from proofs_checks.kernel.rules import Goal, instance
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.terms import (
+    BINDERS,
     QUANTIFIED,
+    RANGES,
     RELATIONS,
     Sort,
     Term,
@@ -86,9 +88,9 @@ def matches(goal: Goal, formula: Term, sliders: frozenset[Term] = frozenset()) -
 
 def _symbol_uses(term: Term) -> Iterator[Term]:
     """Applications of symbols, and sums, whose arguments mention no variable bound within the term."""
-    inner = {part.args[0] for part in subterms(term) if part.op in ("sum", "forall")} - term.free
+    inner = {part.args[0] for part in subterms(term) if part.op in BINDERS} - term.free
     for part in subterms(term):
-        if part.op in ("call", "random", "sum") and part.args and not part.free & inner:
+        if part.op in ("call", "random", *RANGES) and part.args and not part.free & inner:
             yield part
 
 
@@ -98,7 +100,7 @@ def _candidates(
     found: dict[Form, Term] = {}
     for pattern, use in product(patterns, present):
         if (pattern.op, pattern.value, len(pattern.args)) == (use.op, use.value, len(use.args)):
-            skipped = {"sum": 2, "random": 1}.get(use.op, 0)
+            skipped = 2 if use.op in RANGES else int(use.op == "random")
             for slot, given in zip(pattern.args[skipped:], use.args[skipped:], strict=True):
                 if slot.free & bound == {x} and (value := _solution(x, slot, given)) is not None:
                     found.setdefault(goal.algebra.form(value), value)

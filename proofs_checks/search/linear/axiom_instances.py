@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import combinations, islice, permutations
 from math import ceil, floor, lcm
+from operator import methodcaller
 
 from proofs_checks.kernel.algebra import ONE_FORM, ZERO_FORM
 from proofs_checks.kernel.enclose import enclose
@@ -13,8 +14,8 @@ from proofs_checks.kernel.forms import Atom, Form, as_form, cleared, constant
 from proofs_checks.kernel.rules import AXIOMS, Goal
 from proofs_checks.kernel.signs import EULER, POSITIVE
 from proofs_checks.language.errors import ClaimError
-from proofs_checks.language.functions import PRIMITIVES, cos
-from proofs_checks.language.terms import ONE, PI, RELATIONS, Sort, Term, apply, conjuncts, number
+from proofs_checks.language.functions import PRIMITIVES, cos, sin
+from proofs_checks.language.terms import ONE, PI, RELATIONS, Sort, Term, apply, conjuncts, equal, number
 from proofs_checks.search.engine.matching import ground
 from proofs_checks.search.engine.paths import Path, Solver, by_rule, evidently
 from proofs_checks.search.engine.state import Search, new_slider
@@ -62,11 +63,27 @@ def definitions(goal: Goal, search: Search) -> list[Lemma]:
             lemmas += from_axiom(goal, search, fact.__name__, *args)
         if atom.op in ("floor", "ceil"):
             lemmas += [*_remainders(goal, search, atom), *_whole_bounds(goal, search, atom)]
+        elif atom.op == cos.name:
+            lemmas += _positive_cosine(goal, search, *args)
         elif atom.op == "inner":
             lemmas += from_axiom(goal, search, "cauchy_schwarz", *args)
         elif atom.op in ("min", "max", "abs"):
             lemmas += _extremum(atom)
     return lemmas
+
+
+def _positive_cosine(goal: Goal, search: Search, x: Term) -> Iterator[Lemma]:
+    """The cosine of x is the sine of x + pi/2."""
+
+    def prove(at: Goal) -> Step:
+        path = Path(at).by("sine_positive", x + PI / 2, side=search.as_given)
+        path = path.by("angle_sum", x, PI / 2).by("angle_values")
+        for value in (equal(sin(PI / 2), 1), equal(cos(PI / 2), 0)):
+            path = path.maybe(methodcaller("by", "rewrite", value))
+        return path.close(search.as_given)
+
+    if all(allows(goal.algebra, condition) for condition in (x > -PI / 2, x < PI / 2)):
+        yield Lemma(cos(x) > 0, methodcaller("have", cos(x) > 0, prove))
 
 
 def _remainders(goal: Goal, search: Search, atom: Atom) -> Iterator[Lemma]:

@@ -7,6 +7,7 @@ from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.terms import (
     ONE,
+    RANGES,
     RELATIONS,
     Sort,
     Term,
@@ -67,16 +68,16 @@ def _product(factors: list[Term]) -> Term:
 
 def signs_of_means(goal: Goal, search: Search) -> Moves:
     """An expectation is not negative if its argument is not."""
-    yield from _signs_of("mean", goal, search)
+    yield from _signs_of(("mean",), goal, search)
 
 
 def signs_of_sums(goal: Goal, search: Search) -> Moves:
-    """A sum has the sign that all its terms have."""
-    yield from _signs_of("sum", goal, search)
+    """A sum, a product or an extremum is positive if all its terms are."""
+    yield from _signs_of(RANGES, goal, search)
 
 
-def _signs_of(op: str, goal: Goal, search: Search) -> Moves:
-    terms = [term for term in operators_in(goal) if term.op == op and goal.formula.op != "integrable"]
+def _signs_of(ops: tuple[str, ...], goal: Goal, search: Search) -> Moves:
+    terms = [term for term in operators_in(goal) if term.op in ops and goal.formula.op != "integrable"]
     if (signed := with_signs(Path(goal), terms, search)).steps:
         yield Move(signed.close, is_final=True)
 
@@ -129,7 +130,7 @@ def _inside(term: Term, bodies: dict[Term, Term], share: Term) -> Term:
 
 def induction(goal: Goal, search: Search) -> Moves:
     """Induction on an integer variable of the goal, from its lower bound up to its value."""
-    limits = [limit for t in subterms(goal.formula) if t.op == "sum" for limit in t.args[2:]]
+    limits = [limit for t in subterms(goal.formula) if t.op in RANGES for limit in t.args[2:]]
     indices = [a for t in subterms(goal.formula) if t.op in ("call", "random") for a in t.args]
     powers = [t.args[1] for t in subterms(goal.formula) if t.op == "**" and search.depth >= 3]
     for x in dict.fromkeys(v for term in (*limits, *indices, *powers) for v in subterms(term)):
@@ -148,7 +149,7 @@ def induction(goal: Goal, search: Search) -> Moves:
 
 def _in_indices(term: Term, x: Term, n: Term) -> Term:
     """The term with n for x in the limits of sums and the arguments of symbols only."""
-    if term.op == "sum":
+    if term.op in RANGES:
         return term.with_args(*term.args[:2], *(substitute(limit, {x: n}) for limit in term.args[2:]))
     if term.op in ("call", "random", "forall"):
         return substitute(term, {x: n})

@@ -30,7 +30,7 @@ from proofs_checks.language.terms import (
 )
 from proofs_checks.search.engine.inequality import Inequality
 from proofs_checks.search.engine.paths import Path
-from proofs_checks.search.engine.state import Move, Moves, Search
+from proofs_checks.search.engine.state import Move, Moves, Search, Task
 from proofs_checks.search.forms.bounds import bounds
 from proofs_checks.search.forms.derivatives import derivative_of, mentions, movable
 from proofs_checks.search.forms.parts import form_of, is_polynomial, power_parts, unknowns
@@ -39,7 +39,7 @@ from proofs_checks.search.forms.shapes import SYMBOLS, all_atoms, atom_term, is_
 
 # For 1, 2 and 3 variables: the grid's side, and the share of its terms' size that f must typically keep.
 GRIDS = {1: (400, 0.002), 2: (30, 0.03), 3: (10, 0.12)}
-FAR = 1e4
+FAR, LEAST_SLACK = 1e4, 1e-14
 
 
 def _range(algebra: Algebra, atom: Atom) -> tuple[float, float]:
@@ -48,6 +48,14 @@ def _range(algebra: Algebra, atom: Atom) -> tuple[float, float]:
         for ends in bounds(algebra, atom)
     )
     return max(lower, default=-inf), min(upper, default=inf)
+
+
+def _range_or_radius(algebra: Algebra, x: Atom) -> tuple[float, float]:
+    """It also knows a bound on abs(x)."""
+    low, high = _range(algebra, x)
+    size = algebra.form(apply("abs", atom_term(x))).atoms
+    radius = _range(algebra, size[0])[1] if size and size[0].op == "abs" else inf
+    return max(low, -radius), min(high, radius)
 
 
 def _outwards(x: float, side: int) -> Fraction:
@@ -80,8 +88,8 @@ def enclose_on_box(problem: Inequality, search: Search) -> Moves:
         side, least = GRIDS[len(symbols)]
         axes = np.meshgrid(*(np.linspace(low, high, side) for low, high in ranges))
         slack = _slack(problem, {x: axis.reshape(1, -1) for x, axis in zip(symbols, axes, strict=True)})
-        # Near a point, bisection needs boxes about as wide as the slack there.
-        if slack.min() > least**2 and np.mean((least / slack) ** len(symbols)) < 1:
+        # Near a point, a Taylor form needs boxes about as wide as the root of the slack there.
+        if slack.min() > least**3 and np.mean((least**2 / slack) ** (len(symbols) / 2)) < 1:
             box = [
                 term
                 for x, (low, high) in zip(symbols, ranges, strict=True)
@@ -90,8 +98,28 @@ def enclose_on_box(problem: Inequality, search: Search) -> Moves:
             yield Move(partial(_by_enclosure, problem, box))
 
 
-def _by_enclosure(problem: Inequality, box: list[Term], search: Search) -> Step:
-    return Path(problem).by("enclosure", problem.formula, *box, side=search.quick).close(search.as_given)
+def enclose_as_written(goal: Goal, search: Search) -> Moves:
+    """Taylor forms on the two sides as they stand, for one bounded variable and sides that never meet."""
+    if len(goal.formula.free) != 1 or goal.formula.op == "==" or search.sliders:
+        return
+    (x,), algebra = goal.formula.free, goal.algebra
+    gap = algebra.difference(goal.formula)
+    atoms = [atom for atom in all_atoms(gap) if atom.op in SYMBOLS]
+    if x.sort != Sort.REAL or atoms != algebra.form(x).atoms or not atoms:
+        return
+    low, high = _range_or_radius(algebra, atoms[0])
+    if isfinite(high - low):
+        grid = Samples({atoms[0]: np.linspace(low, high, 601).reshape(1, -1)})
+        value, size = grid.measure(gap)
+        if (abs(value) > size * LEAST_SLACK).all() and np.ptp(np.sign(value)) == 0:
+            yield Move(
+                partial(_by_enclosure, goal, [x, number(_outwards(low, -1)), number(_outwards(high, 1))])
+            )
+
+
+def _by_enclosure(problem: Goal, box: list[Term], search: Search) -> Step:
+    with search.unless_failed(Task("enclose", (problem.formula, *box))):
+        return Path(problem).by("enclosure", problem.formula, *box, side=search.quick).close(search.as_given)
 
 
 def cut(problem: Inequality, search: Search) -> Moves:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import permutations
+from itertools import product as pairs
 
 from flint import fmpq
 
@@ -11,9 +12,10 @@ from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Form, Monomial, as_rational, canonical, cleared, constant, product
 from proofs_checks.kernel.rules import AXIOMS, Goal
 from proofs_checks.kernel.signs import PI_ATOM
-from proofs_checks.language.terms import ONE, Sort, Term, apply, conjuncts, equal
+from proofs_checks.language.functions import asin, atan, cos, sin, unfolded
+from proofs_checks.language.terms import FALSE, ONE, PI, Sort, Term, apply, conjuncts, equal, negate
 from proofs_checks.search.engine.paths import Path, Stuck
-from proofs_checks.search.engine.state import Move, Moves, Search
+from proofs_checks.search.engine.state import Move, Moves, Search, new_slider
 from proofs_checks.search.forms.derivatives import inverse
 from proofs_checks.search.forms.parts import form_of
 from proofs_checks.search.forms.samples import allows
@@ -30,8 +32,48 @@ def gamma_identities(goal: Goal, search: Search) -> Moves:
 
 def angle_identities(goal: Goal, search: Search) -> Moves:
     """Expand the sine and cosine of sums and multiples of angles."""
-    if _arguments(goal, "sin", "cos"):
+    if _arguments(goal, sin.name, cos.name):
         yield Move(partial(_prepared, _with_simple_angles, goal))
+
+
+def same_function(goal: Goal, search: Search) -> Moves:
+    """Compare two values of a defined function, such as `tan`, by the sign of its derivative between them."""
+    if goal.formula is FALSE:
+        return
+    small, large = goal.formula.args if goal.formula.op in ("<", "<=") else goal.formula.args[::-1]
+    if small.op == large.op and unfolded(small) is not small and len(small.args) == 1:
+        z, (a,), (b,) = new_slider(goal), small.args, large.args
+        for low, high, f in ((a, b, small.with_args(z)), (b, a, -small.with_args(z))):
+            if allows(goal.algebra, order := apply(goal.formula.op.replace(">", "<"), low, high)):
+                yield Move(partial(_by_monotone, goal, order, z, f))
+
+
+def _by_monotone(goal: Goal, order: Term, z: Term, f: Term, search: Search) -> Step:
+    return Path(goal).by("monotone", order, z, f, side=search.sliding(z)).close(search.quick)
+
+
+def compare_angles(goal: Goal, search: Search) -> Moves:
+    """Split on the order of an `asin` or `atan` and another angle: their sines are in the same order."""
+    others = [term_of(form) for form in _arguments(goal, sin.name)]
+    for function in (asin, atan):
+        for x in map(term_of, _arguments(goal, function.name)):
+            for y, op in pairs(others[:3], ("<", "<=")):
+                if all(allows(goal.algebra, c) for c in (y >= -PI / 2, y <= PI / 2)):
+                    yield Move(
+                        partial(_by_order, goal, function.facts[0].__name__, x, apply(op, function(x), y))
+                    )
+
+
+def _by_order(goal: Goal, axiom: str, x: Term, order: Term, search: Search) -> Step:
+    (a, b), z = order.args, new_slider(goal)
+    opposite = b <= a if order.op == "<" else b < a
+
+    def cases(known: Goal) -> Step:
+        first = _by_monotone(known.given(order), order, z, sin(z), search.quick)
+        second = _by_monotone(known.given(negate(order)), opposite, z, sin(z), search.quick)
+        return Step("cases", (order,), (first, second))
+
+    return Path(goal).by(axiom, x, side=search.quick).close(cases)
 
 
 def parity(goal: Goal, search: Search) -> Moves:
@@ -154,12 +196,12 @@ def _lowered(x: Term, search: Search, path: Path) -> Path:
 
 def _with_simple_angles(path: Path, search: Search) -> Path:
     """Expand sums and multiples of angles, until each angle is a unit of its own."""
-    angles = [_spread(angle) for angle in _arguments(path.goal, "sin", "cos")]
+    angles = [_spread(angle) for angle in _arguments(path.goal, sin.name, cos.name)]
     units: dict[Monomial, fmpq] = {((PI_ATOM, 1),): fmpq(1, 2)}
     for monomial, c in (pair for angle in angles for pair in angle.terms.items()):
         units[monomial] = abs(c) if monomial not in units else units[monomial].gcd(c)
     for _ in range(3 * LONGEST_SHIFT):
-        angles = [_spread(angle) for angle in _arguments(path.goal, "sin", "cos")]
+        angles = [_spread(angle) for angle in _arguments(path.goal, sin.name, cos.name)]
         if any(angle in (ZERO_FORM, PI_ATOM**1, constant(fmpq(1, 2)) * PI_ATOM**1) for angle in angles):
             path = _by_identity(path, "angle_values")
         elif (simpler := _simpler(path, angles, units, search)) is not None:
@@ -191,6 +233,6 @@ def _mirrored(path: Path, x: Term, search: Search) -> Path:
     def from_sum(goal: Goal) -> Step:
         return Path(goal).by("angle_values").by("angle_sum", x, -x).by("circle", x).close(search.as_given)
 
-    for equation in (equal(apply("cos", -x), apply("cos", x)), equal(apply("sin", -x), -apply("sin", x))):
+    for equation in (equal(cos(-x), cos(x)), equal(sin(-x), -sin(x))):
         path = _rewritten(path.have(equation, from_sum), equation)
     return path
