@@ -28,7 +28,7 @@ class _Growth:
         factorials = self.factorials + other.factorials
         return _Growth(self.scale * other.scale, self.power + other.power, self.rate * other.rate, factorials)
 
-    def __pow__(self, q: arb) -> _Growth:
+    def raised(self, q: arb) -> _Growth:
         if not (self.scale > 0 or (self.scale < 0 and q.is_integer())):
             raise Undecided
         return _Growth(self.scale**q, self.power * q, self.rate**q, self.factorials * q)
@@ -89,11 +89,11 @@ class _Tail:
             case "*", (a, b):
                 return self.growth(a) * self.growth(b)
             case "/", (a, b):
-                return self.growth(a) * self.growth(b) ** arb(-1)
+                return self.growth(a) * self.growth(b).raised(arb(-1))
             case "sqrt", (a,):
-                return self.growth(a) ** arb(0.5)
+                return self.growth(a).raised(arb(0.5))
             case "**", (a, b) if self.index not in b.free:
-                return self.growth(a) ** self.constant(b)
+                return self.growth(a).raised(self.constant(b))
             case "**", (a, b) if self.index not in a.free and self.constant(a) > 0:
                 return self._geometric(self.constant(a), b)
             case "exp", (a,):
@@ -105,7 +105,7 @@ class _Tail:
     def _added(self, a: _Growth, b: _Growth) -> _Growth:
         """The faster of the two takes up the other."""
         for fast, slow in ((a, b), (b, a)):
-            share = slow * replace(fast, scale=arb(1)) ** arb(-1)
+            share = slow * replace(fast, scale=arb(1)).raised(arb(-1))
             if share.power == 0 and share.rate == 1 and share.factorials == 0:
                 return replace(fast, scale=fast.scale + slow.scale)
             if share.step(self.start) <= 1:
