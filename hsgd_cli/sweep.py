@@ -52,7 +52,9 @@ def sweep(
     if plot and varied == ["noise"]:
         raise UsageError("--plot needs a sweep over a number, such as T=1e2..1e8")
     picture = FigureFile(plot) if plot else None
-    axes = {each: _values(each, given[each], points or (_PLOT_POINTS if plot else None)) for each in varied}
+    axes = {
+        each: swept_values(each, given[each], points or (_PLOT_POINTS if plot else None)) for each in varied
+    }
     if (count := math.prod(map(len, axes.values()))) > MAX_POINTS:
         raise UsageError(
             f"the sweep has {count:,} points; the limit is {MAX_POINTS:,}, and Python takes arrays"
@@ -84,7 +86,7 @@ def sweep(
             print(printable(f"wrote {plot}"))
 
 
-def _values(name: str, text: str, points: int | None) -> list[str]:
+def swept_values(name: str, text: str, points: int | None) -> list[str]:
     if not text.startswith("["):
         return _range(name, text, points)
     items = [item.strip() for item in text[1:].removesuffix("]").split(",") if item.strip()]

@@ -6,18 +6,23 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
 from simulations.reports.results import Curve, Panel, Simulation
 
 __all__ = ["checks_figure", "figure"]
 
-# Colours of Okabe and Ito. Markers and dashes repeat what they say, for print.
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7")
-_MARKERS = ("o", "s", "^", "D")
+# Colours of Okabe and Ito. Markers repeat what they say, for print, and tell apart curves of one colour.
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+_MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*", "<", ">")
 _VERDICTS = {"confirmed": ("#0072B2", "o"), "consistent": ("#666666", "s"), "violated": ("#D55E00", "X")}
+# Matplotlib overflows in placing the ticks near the end of the doubles.
+_LARGEST = 1e200
 _COLUMNS = 3
+_LEGEND_ROWS = 18
 
 
 class _Figure(Figure):
@@ -34,28 +39,36 @@ def figure(panels: Sequence[Panel], title: str = "", diverged: int = 0) -> Figur
     rows = math.ceil(len(panels) / _COLUMNS)
     columns = math.ceil(len(panels) / rows)
     drawn = _Figure(figsize=(4.2 * columns + 1.2, 4 * rows), dpi=130, layout="constrained")
-    for index, panel in enumerate(panels):
-        _draw(drawn.add_subplot(rows, columns, index + 1), panel)
-    legends = [axes.get_legend_handles_labels() for axes in drawn.axes]
-    if len(panels) > 1 and all(labels == legends[0][1] for _, labels in legends):
-        handles, labels = legends[0]
+    legends = [_draw(drawn.add_subplot(rows, columns, index), each) for index, each in enumerate(panels, 1)]
+    look: dict[str, Any] = {"frameon": False, "fontsize": "small"}
+    handles, labels = zip(*legends[0], strict=True)
+    if len(panels) == 1 and len(labels) > 3:
+        # Beside the axes, where it hides no curve.
+        across = math.ceil(len(labels) / _LEGEND_ROWS)
+        drawn.set_figwidth(drawn.get_figwidth() + across * (0.6 + 0.07 * max(map(len, labels))))
+        drawn.legend(handles, labels, loc="outside right center", ncols=across, **look)
+    elif len(panels) > 1 and all(tuple(label for _, label in each) == labels for each in legends):
         across = len(labels) if len(labels) <= 4 else math.ceil(len(labels) / 3)
-        drawn.legend(
-            handles, labels, loc="outside lower center", ncols=across, frameon=False, fontsize="small"
-        )
+        drawn.legend(handles, labels, loc="outside lower center", ncols=across, **look)
     else:
-        for axes in drawn.axes:
-            axes.legend(frameon=False, fontsize="small")
+        for axes, legend in zip(drawn.axes, legends, strict=True):
+            axes.legend(*zip(*legend, strict=True), **look)
     if title or diverged:
         drawn.suptitle(f"{title} ({diverged:,} runs diverged)".strip() if diverged else title)
     return drawn
 
 
-def _draw(axes: Axes, panel: Panel) -> None:
-    for curve in panel.curves:
-        _draw_curve(axes, curve, panel.log_y)
-    for label, x in panel.marks:
-        axes.axvline(x, color="black", linestyle=":", label=label)
+def _draw(axes: Axes, panel: Panel) -> list[tuple[Artist, str]]:
+    """Returns the entries of its legend. Bands of one kind share one."""
+    bands = [curve for curve in panel.curves if curve.band]
+    legend: list[tuple[Artist, str]] = [
+        (_draw_curve(axes, each, panel.log_y), each.label) for each in panel.curves
+    ]
+    legend += [(axes.axvline(x, color="black", linestyle=":"), label) for label, x in panel.marks]
+    colour = _colour(bands[0]) if len(bands) == 1 else "grey"
+    legend += [
+        (Patch(color=colour, alpha=0.25, linewidth=0), kind) for kind in {each.band: 0 for each in bands}
+    ]
     axes.set(xlabel=panel.x_label, ylabel=panel.y_label)
     axes.set_title(panel.title, fontsize="medium")
     if panel.log_x:
@@ -64,29 +77,43 @@ def _draw(axes: Axes, panel: Panel) -> None:
         axes.set_yscale("log")
     axes.grid(alpha=0.25)
     axes.spines[["top", "right"]].set_visible(False)
+    _draw_bands(axes, bands, axes.get_yscale() == "log")
+    # A dollar in a user's name would start a formula.
+    return [(handle, label.replace("$", r"\$")) for handle, label in legend]
 
 
-def _draw_curve(axes: Axes, curve: Curve, log_y: bool) -> None:
-    def visible(values: Sequence[float]) -> np.ndarray:
-        array = np.array(values, dtype=float)
-        return np.where(np.isfinite(array) & ((array > 0) | (not log_y)), array, np.nan)
+def _colour(curve: Curve) -> str:
+    return _COLOURS[curve.group % len(_COLOURS)]
 
-    colour, marker = _COLOURS[curve.group % len(_COLOURS)], _MARKERS[curve.group % len(_MARKERS)]
-    y = visible(curve.y)
+
+def _visible(values: Sequence[float], log_y: bool) -> np.ndarray:
+    array = np.array(values, dtype=float)
+    return np.where((np.abs(array) < _LARGEST) & ((array > 0) | (not log_y)), array, np.nan)
+
+
+def _draw_curve(axes: Axes, curve: Curve, log_y: bool) -> Artist:
+    y = _visible(curve.y, log_y)
     if curve.kind == "theory":
         style = "k*" if len(y) == 1 else "k--"
-        axes.plot(curve.x, y, style, linewidth=1.2, markersize=11, label=curve.label, zorder=3)
-        return
-    every = max(1, len(y) // 10)
-    look: dict[str, Any] = (
-        {"linestyle": "--", "linewidth": 1, "fillstyle": "none"} if curve.kind == "mean" else {}
-    )
-    axes.plot(
-        curve.x, y, color=colour, marker=marker, markersize=4, markevery=every, label=curve.label, **look
-    )
-    if curve.band:
-        low, high = visible(curve.low), visible(curve.high)
-        axes.fill_between(curve.x, low, high, color=colour, alpha=0.16, linewidth=0, label=curve.band)
+        return axes.plot(curve.x, y, style, linewidth=1.2, markersize=11, label=curve.label, zorder=3)[0]
+    look: dict[str, Any] = {"color": _colour(curve), "marker": _MARKERS[curve.group % len(_MARKERS)]}
+    if curve.kind == "mean":
+        look |= {"linestyle": "--", "linewidth": 1, "fillstyle": "none"}
+    # Curves that coincide put their markers at different points, so that each stays in view.
+    every = max(1, len(y) // 7)
+    marked = sorted({*range(curve.group % every, len(y), every), len(y) - 1}) if len(y) else None
+    return axes.plot(curve.x, y, markersize=4, markevery=marked, label=curve.label, **look)[0]
+
+
+def _draw_bands(axes: Axes, curves: Sequence[Curve], log_y: bool) -> None:
+    """A band that reaches 0 or infinity runs to the edge of the axes."""
+    for curve in curves:
+        axes.plot(curve.x * 2, _visible(curve.low + curve.high, log_y), linestyle="none")
+    bottom, top = axes.get_ylim()
+    for curve in curves:
+        low, high = (np.clip(each, bottom, top) for each in (curve.low, curve.high))
+        axes.fill_between(curve.x, low, high, color=_colour(curve), alpha=0.14, linewidth=0)
+    axes.set_ylim(bottom, top)
 
 
 def checks_figure(results: Sequence[Simulation]) -> Figure:

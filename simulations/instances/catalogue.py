@@ -1,5 +1,6 @@
 """`simulate`: a method on one of the paper's instances, against the bounds."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from simulations.choices import choose
@@ -47,13 +48,29 @@ def simulate(
     >>> simulate("slope", nu=2, L=1, Delta=1, eps=0.1, eta=1, decay=0, T=100).checks[0].verdict
     'confirmed'
     """
+    return answer(request(instance, parameters, runs, seed, method, output, execution), quantiles)
+
+
+def request(
+    instance: str,
+    parameters: Mapping[str, object],
+    runs: int | None,
+    seed: int,
+    method: str | Optimiser | None,
+    output: str,
+    execution: Execution,
+) -> Request:
+    """With the instance's defaults filled in."""
     module = _INSTANCES[choose("instance", instance, _INSTANCES)]
-    runs, chosen = module.RUNS if runs is None else runs, "sgd" if method is None else method
-    request = Request(instance, parameters, runs, seed, chosen, output, execution)
-    if module is worst:
-        return worst.simulate(request, own_method=method is None)
-    result: Simulation = cone.simulate(request, quantiles) if module is cone else module.simulate(request)
-    if module in (slope, two_point) and output != "last":
+    runs = module.RUNS if runs is None else runs
+    chosen = "sgd" if method is None else method
+    return Request(instance, parameters, runs, seed, chosen, output, execution, method is None)
+
+
+def answer(asked: Request, quantiles: bool = False) -> Simulation:
+    module = _INSTANCES[asked.instance]
+    result: Simulation = cone.simulate(asked, quantiles) if module is cone else module.simulate(asked)
+    if module in (slope, two_point) and asked.output != "last":
         return replace(
             result, notes=(*result.notes, "The checks concern every iterate, so the output plays no part.")
         )

@@ -1,6 +1,6 @@
 """Reading what a user asks of an instance or an experiment."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -30,6 +30,8 @@ METHODS = (
     "p-smd",
     *_OPTAX_BY_NAME,
 )
+# The parameters that only some methods take.
+OWN_PARAMETERS = {"threshold": ("clip-sgd",), "growth": ("clip-sgd",), "momentum": ("heavy-ball", "nesterov")}
 
 
 class Settings:
@@ -73,7 +75,10 @@ class Settings:
 
 @dataclass(frozen=True)
 class Request:
-    """The arguments of `simulate` that mean the same for every instance."""
+    """The arguments of `simulate` that mean the same for every instance.
+
+    `observer` is shown each job and its number of steps, just before it runs.
+    """
 
     instance: str
     given: Mapping[str, object]
@@ -82,6 +87,8 @@ class Request:
     method: str | Optimiser = "sgd"
     output: str = "last"
     execution: Execution = LOCAL
+    method_is_default: bool = False
+    observer: Callable[[Job, int], None] = lambda job, T: None
 
     def __post_init__(self) -> None:
         vars(self).update(runs=int(RUNS.read(self.runs)), seed=int(SEED.read(self.seed)))
@@ -98,7 +105,7 @@ class Request:
         if name == "clip-sgd":
             options["threshold"] = settings.number(_THRESHOLD, 1)
             options["growth"] = settings.number(_GROWTH, 1 / settings.values.get("p", Fraction(2)))
-        elif name in ("heavy-ball", "nesterov"):
+        elif name in OWN_PARAMETERS["momentum"]:
             options["momentum"] = settings.number(MOMENTUM, optimisers.HeavyBall.momentum)
         batch = settings.number(BATCH, 8) if name == "minibatch-sgd" or "batch" in self.given else None
         settings.finish()
@@ -107,8 +114,9 @@ class Request:
             named_method(method, settings.values, **options) if isinstance(method, str) else method, batch
         )
 
-    def record(self, job: Job, times: Iterable[int], share: float = 1) -> Record:
-        return record(job, tuple(times), self.runs, self.seed, self.execution.share(share))
+    def record(self, job: Job, times: Sequence[int], share: float = 1) -> Record:
+        self.observer(job, times[-1])
+        return record(job, times, self.runs, self.seed, self.execution.share(share))
 
     def result(self, settings: Settings, found: Record, *checks: Check, **details: Any) -> Simulation:
         diverged = int(found.diverged.sum())

@@ -134,8 +134,8 @@ def build(ends: Ends) -> Instance:
     return _Plane(G * pieces, D * borders, shares, G * atoms, D * near, start=D * plane.start, domain=domain)
 
 
-def simulate(request: Request, own_method: bool) -> Simulation:
-    """With `own_method`, the method is that of the file."""
+def simulate(request: Request) -> Simulation:
+    """By default the method is that of the file."""
     given = dict(request.given)
     file = given.pop("file", None)
     if not isinstance(file, str | PathLike):
@@ -143,7 +143,7 @@ def simulate(request: Request, own_method: bool) -> Simulation:
     ends = check_worst(file).ends
     saved = ends.question.values
     own = {name: saved[name] for name in ("eta", "decay")}
-    method_name = ends.question.method if own_method else request.method
+    method_name = ends.question.method if request.method_is_default else request.method
     if method_name == "clip-sgd" and "threshold" in saved:
         own |= {"threshold": saved["threshold"], "growth": saved["decay"]}
     request = replace(request, method=method_name, given=own | given)

@@ -8,6 +8,8 @@ from typing import Any, TypeAlias
 import jax
 import numpy as np
 from jax import Array
+from scipy import optimize
+from threadpoolctl import threadpool_limits
 
 from simulations.numerics.programs import Program, arguments, traced_for
 from simulations.numerics.traced import Floats
@@ -19,6 +21,7 @@ _Evaluate: TypeAlias = Callable[[Floats], tuple[Floats, float, Floats]]
 
 # SLSQP copes with kinks, but its work grows with the cube of the dimension.
 _MAX_DENSE_DIMENSION = 300
+_COSTLY = 10**5
 _MAX_ROUNDS = 12
 _UNBOUNDED = 1e200
 
@@ -34,10 +37,13 @@ def minimise(problem: Problem) -> tuple[Any, float]:
 
 def lowest(problem: Problem, starts: Sequence[Floats]) -> tuple[Floats, float]:
     """As `minimise`, for vectors and from each of several starts."""
-    with jax.enable_x64(True):
+    # On one thread: the last bits of BLAS depend on how many it uses.
+    with jax.enable_x64(True), threadpool_limits(1):
         search = _Search(_compiled(problem), problem)
         for start in starts:
-            search.descend(start)
+            # A later start may lie in a deeper well. On a large data set it has to be lower already.
+            if problem.cost_of_value < _COSTLY or search.value_at(start) <= search.value:
+                search.descend(start)
     return search.point, search.value
 
 
@@ -55,7 +61,7 @@ def _compiled(problem: Problem) -> _Evaluate:
     leaves = arguments(problem)
 
     def evaluate(point: Floats) -> tuple[Floats, float, Floats]:
-        x, value, gradient = map(np.array, program([*leaves, point], quick=problem.cost_of_value < 10**5))
+        x, value, gradient = map(np.array, program([*leaves, point], quick=problem.cost_of_value < _COSTLY))
         return x, float(value), gradient
 
     return evaluate
@@ -79,10 +85,13 @@ class _Search:
             self.point, self.value = x, value if value > -_UNBOUNDED else -math.inf
         return x, value, np.nan_to_num(gradient, posinf=1e100, neginf=-1e100)
 
+    def value_at(self, point: Floats) -> float:
+        return self._try(point)[1]
+
     def descend(self, start: Floats) -> None:
         """Restart the solvers, each time at the scale of the problem there, until they gain nothing."""
         self._local = start, math.inf, start
-        self._try(start)
+        first = self._try(start)[1]
         with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
             for _ in range(_MAX_ROUNDS):
                 before, value, gradient = self._local
@@ -93,7 +102,7 @@ class _Search:
                     if self.value > -math.inf:
                         self._solve(method)
                 self._follow(before, self._local[0] - before)
-                if value - self._local[1] <= 1e-14 * abs(value):
+                if value - self._local[1] <= max(1e-9 * abs(value), 1e-16 * (first - value)):
                     return
 
     def _follow(self, origin: Floats, direction: Floats) -> None:
@@ -103,8 +112,6 @@ class _Search:
             last, direction = value, 10 * direction
 
     def _solve(self, method: str) -> None:
-        from scipy import optimize
-
         origin, level, gradient = self._local
         # The solvers' first steps and tolerances suit a distance and a slope of about 1.
         length = max(float(np.abs(origin).max()), 1.0)

@@ -150,7 +150,7 @@ class Simulation(Printable):
         checks = [asdict(check) | {"bound_over_observed": check.bound_over_observed} for check in self.checks]
         document = vars(self) | {"checks": checks}
         del document["panels"]
-        return {name: _plain(value) for name, value in document.items() if value is not None}
+        return {name: plain(value) for name, value in document.items() if value is not None}
 
     def lines(self) -> list[str]:
         settings = " ".join(f"{name}={written(value)}" for name, value in self.parameters.items())
@@ -194,9 +194,10 @@ def written(value: float | str | None, digits: int = 6) -> str:
     return str(value) if isinstance(value, str | int) else f"{value:.{digits}g}"
 
 
-def _plain(value: object) -> object:
+def plain(value: object) -> object:
+    """As JSON holds it, with null for infinity."""
     if isinstance(value, Mapping):
-        return {name: _plain(each) for name, each in value.items()}
+        return {name: plain(each) for name, each in value.items()}
     if isinstance(value, tuple | list):
-        return [_plain(each) for each in value]
+        return [plain(each) for each in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value

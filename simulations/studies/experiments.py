@@ -1,7 +1,5 @@
 """The three experiments of Section 6, each repeated over several draws of the problem."""
 
-import csv
-import io
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -24,6 +22,7 @@ from simulations.methods.schedules import Polynomial
 from simulations.numerics.traced import Floats
 from simulations.reports.estimators import spread
 from simulations.reports.results import Panel, Printable, paragraphs, table, written
+from simulations.reports.tables import as_csv
 
 _PROBLEMS = Parameter("problems", "the number of draws of A and b", Domain(1, 1000, "[]", integer=True))
 _CHECKPOINTS = 30
@@ -45,11 +44,7 @@ class Experiment(Printable):
     diverged: int
 
     def to_csv(self) -> str:
-        text = io.StringIO()
-        writer = csv.DictWriter(text, self.rows[0], lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(self.rows)
-        return text.getvalue()
+        return as_csv(self.rows)
 
     def to_json(self) -> dict[str, object]:
         findings = [dict(row) for row in self.findings]

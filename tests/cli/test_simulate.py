@@ -1,3 +1,4 @@
+import csv
 import signal
 import subprocess
 import sys
@@ -97,6 +98,11 @@ def test_a_plot_is_written_whole_or_not_at_all(command, tmp_path):
         (TWO_POINT.replace("sigma=1", "sigma=2"), "sigma = 2"),
         (f"{TWO_POINT} d=1e10", "d = 1e10"),
         (f"{L1} p=1.5", "p = 1.5"),
+        (L1.replace("T=20", "T=1e12") + " p=[1.2,1.5]", "p = 1.5"),
+        (f"{SLOPE} --method sgd,adm", "did you mean adam"),
+        (f"{SLOPE} --method sgd,adam threshold=1", "unknown parameter 'threshold'"),
+        (SLOPE.replace("T=100", "T=1..1000 --points 500"), "takes 1 to 200"),
+        (f"{SLOPE} --csv --json", "choose one"),
     ],
 )
 def test_bad_input_gets_one_message(command, line, named):
@@ -127,3 +133,25 @@ def test_a_long_run_shows_progress_on_a_terminal_and_stops_on_ctrl_c(tmp_path):
         finally:
             process.kill()
     assert not list(tmp_path.iterdir())
+
+
+def test_lists_run_every_combination_and_give_a_method_only_its_own_parameters(command, tmp_path):
+    line = (
+        SLOPE.replace("T=100", "T=10..100 --points 2") + " threshold=[0.01,9] growth=0 --method sgd,clip-sgd"
+    )
+    outcome = command(f"{line} --json --plot", tmp_path / "both.svg")
+    rows = {row["name"]: row for row in outcome.json["rows"]}
+    clipped = [f"clip-sgd T={T} threshold={threshold}" for T in (10, 100) for threshold in ("0.01", "9")]
+    assert (outcome.status, list(rows)) == (0, ["sgd T=10", "sgd T=100", *clipped])
+    assert rows["sgd T=100"]["simulation"] == command(f"{SLOPE} --json").json
+    medians = [rows[name]["median"]["value"] for name in ("sgd T=10", *clipped[:2])]
+    assert medians[1] > medians[0] == medians[2]
+    assert clipped[-1] in (tmp_path / "both.svg").read_text()
+
+
+def test_a_table_has_the_status_of_its_checks(command):
+    table = command(f"{SLOPE} form=[repaired,printed] --csv")
+    verdicts = [row["first-stationary_verdict"] for row in csv.DictReader(table.out.splitlines())]
+    assert (table.status, verdicts) == (1, ["confirmed", "violated"])
+    latex = command(f"{SLOPE} form=printed --latex --expect violated")
+    assert (latex.status, latex.out.splitlines()[-1]) == (0, r"\end{tabular}")
