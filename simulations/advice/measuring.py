@@ -1,7 +1,7 @@
 """Estimates of the constants for a loss of the user's own: the worst that a search of the ball finds.
 
 The points that are tried lie on segments from the minimiser to the edge of the ball. The far ends are partly
-random, and partly where gradient ascent finds the largest gradients.
+random, and partly where gradient ascent finds the largest gradients or the largest loss.
 """
 
 from collections.abc import Callable, Iterator
@@ -19,7 +19,7 @@ from simulations.numerics.traced import Floats
 from simulations.problems.minimum import lowest
 from simulations.problems.problem import Problem
 
-_DIRECTIONS = 4
+_DIRECTIONS = 3
 _ASCENT_STEPS = 15
 _ALONG = np.array([0.01, 0.03, 0.1, 0.2, 0.4, 0.7, 1])
 
@@ -103,7 +103,12 @@ class _Search:
         directions = self.random.standard_normal((_DIRECTIONS, dimension))
         directions = np.concatenate([directions, -directions])
         ascended = [
-            self._iterate(lambda u: self._ascent(self.radius * u, self.rows), u)[0] for u in directions
+            self._iterate(slope, u)[0]
+            for slope in (
+                lambda u: self._ascent(self.radius * u, self.rows),
+                lambda u: self.measure(self.radius * u)[1],
+            )
+            for u in directions
         ]
         return [self.radius * u / np.linalg.norm(u) for u in (*directions, *ascended)]
 
