@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from hsgd_cli.common import Json, UsageError, print_json, printable, settings
+from hsgd_cli.simulate import Cluster, execution
 
 
 def advise(
@@ -21,16 +22,27 @@ def advise(
     loss: Annotated[
         str | None, typer.Option(metavar="NAME", help="squared, absolute, huber or logistic.")
     ] = None,
+    trial: Annotated[bool, typer.Option("--try", help="Run the advice beside other step sizes.")] = False,
+    runs: Annotated[int, typer.Option(metavar="N", min=1, help="The runs of each step size in --try.")] = 64,
+    cluster: Cluster = None,
     as_json: Json = False,
 ) -> None:
     """Rank SGD, mini-batches, clipping and normalising by their guarantees after T samples."""
     file, given = _file_and_settings(words or [])
+    if trial and file is None:
+        raise UsageError("--try runs on data; give a FILE, with --target and --loss")
     import simulations
 
     advice = simulations.advise(file, target=target, loss=loss, **given)
     if not as_json:
         print(printable(str(advice)), flush=True)
     document = advice.to_json()
+    if trial:
+        with execution("Trying step sizes", cluster) as where:
+            found = advice.trial(runs, execution=where)
+        document["trial"] = found.to_json()
+        if not as_json:
+            print(f"\n{found}")
     if as_json:
         print_json(document)
 

@@ -1,7 +1,7 @@
 """What `advise` returns, and the trial that shows how cautious it is."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +11,9 @@ from simulations.advice.ranking import Option
 from simulations.reports.results import Printable, paragraphs, table, written
 
 if TYPE_CHECKING:
-    from simulations import Problem
+    from simulations import Comparison, Problem
+
+_FACTORS = (1, 1 / 3, 3, 10, 30)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,6 +41,21 @@ class Advice(Printable):
         if self._make_problem is None:
             raise InputError("there is no problem to run, since the advice was given constants and no data")
         return self._make_problem()
+
+    def trial(self, runs: object = 64, **options: Any) -> "Comparison":
+        """Run the best option beside the same method with other step sizes. The options are `compare`'s."""
+        from simulations import compare
+
+        problem, best = self.problem, self.best
+        methods = {
+            f"eta = {best.eta * factor:.3g}{' (advised)' * (factor == 1)}": replace(
+                best, eta=best.eta * factor
+            ).method
+            for factor in _FACTORS
+        }
+        if not self.estimated:  # No gap exceeds this, which gives each mean's interval an upper end.
+            options = {"ceiling": self.constants["M"] * self.constants["D"], **options}
+        return compare(problem, methods, T=best.T, runs=runs, output="weighted", **options)
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -97,9 +97,12 @@ def test_the_command_reads_a_file_and_its_advice_keeps_the_guarantee(hsgd, tmp_p
     data = tmp_path / "data.csv"
     data.write_text(",y,a,b\n" + "".join(f"{i},{Y[i]},{a},{b}\n" for i, (a, b) in enumerate(X)))
     found = hsgd(
-        "advise", data, "--target", "y", "--loss", "huber", "radius=3", "T=500", "p=2", "--json"
+        "advise", data, "--target", "y", "--loss", "huber", "radius=3", "T=500", "p=2", "--try", "--json"
     ).json
     assert found["options"] == advise((X, Y), loss="huber", radius=3, T=500, p=2).to_json()["options"]
+    advised = found["trial"]["rows"][0]
+    assert "advised" in advised["name"]
+    assert 0 < advised["mean"]["value"] < found["options"][0]["value"]
 
 
 @pytest.mark.parametrize(
