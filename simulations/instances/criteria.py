@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import jax.numpy as jnp
 import numpy as np
@@ -29,6 +29,10 @@ _NEEDS = {
     "convex-mean": ("mean gap",),
     "convex-markov": ("mean gap",),
     "convex-weighted": ("weight/gap",),
+    "convex-sharp": ("weighted gap",),
+    "convex-central": ("weighted gap",),
+    "smooth-convex": ("next gap",),
+    "clip-convex-probability": ("weighted gap",),
     "strongly-convex": ("gap power", "last distance"),
     "strongly-convex-printed": ("gap power", "last distance"),
     "strongly-convex-weighted": ("late gap power", "last distance"),
@@ -37,6 +41,8 @@ _NEEDS = {
     "nonconvex-unconstrained": ("squared gradient",),
     "minibatch": ("squared gradient",),
     "minibatch-printed": ("squared gradient",),
+    "normalised": ("gradient",),
+    "normalised-probability": ("gradient",),
 }
 
 
@@ -67,6 +73,21 @@ class _WeightedGap(Traced):
         return {"alone": jnp.where(distance > 0, weight, at_the_minimiser), "gap": weight * problem.gap(x)}
 
 
+class _AverageOfNext(Average):
+    """The measure at the average of x_2, ..., x_(T+1), in which x_(t+1) has the weight of step t."""
+
+    def init(self, problem: Instance, x: Array) -> Any:
+        return *super().init(problem, x), jnp.zeros(())
+
+    def observe(self, state: Any, problem: Instance, x: Array, t: Array, coin: Array) -> Any:
+        total, mass, weight = state
+        return total + weight * x, mass + weight, self.weights(t)
+
+    def read(self, state: Any, problem: Instance, x: Array) -> Any:
+        total, mass, weight = state
+        return super().read((total + weight * x, mass + weight), problem, x)
+
+
 def _squared_gradient(problem: Instance, x: Array) -> Array:
     """Both stationarity measures on the whole space, where every non-convex instance here lives."""
     return gradient_norm(problem, x) ** 2
@@ -90,11 +111,13 @@ class Criteria:
         steps = Polynomial(1, float(self.values["decay"]))
         known = {
             "weighted gap": Average(gap, steps),
+            "next gap": _AverageOfNext(gap, steps),
             "mean gap": Average(gap),
             "weight": Expected(_WeightedGap(distance, p), steps),
             "gap power": Expected(_GapPower(p / 2)),
             "late gap power": Expected(_GapPower(p / 2), Polynomial(1, 1 - p)),
             "last distance": Last(distance),
+            "gradient": Expected(gradient_norm, steps),
             "squared gradient": Expected(_squared_gradient, steps),
         }
         names = (name.partition("/")[0] for bound in bounds for name in _NEEDS[bound])
@@ -120,14 +143,14 @@ class Criteria:
     def _estimate(self, name: str, found: Record) -> Estimate:
         p, G, D = (float(self.values.get(each, math.inf)) for each in ("p", "G", "D"))
         sample = found[_NEEDS[name][0]]
-        if name == "convex-markov":
+        if "delta" in hsgd_theory.statement(name).parameters:
             return estimators.quantile(sample, 1 - float(self.values["delta"]))
         # The moment bound makes F G-Lipschitz, so a gap is at most G D.
         if name == "convex-weighted":
             top, bottom = self.mean(found, sample, G * D ** (p - 1)), self.mean(found, found["weight/alone"])
             high = top.high / bottom.low if bottom.low else math.inf
             return Estimate(top.value / bottom.value, top.low / bottom.high, high)
-        if name.startswith("convex"):
+        if name.startswith(("convex", "smooth-convex")):
             return self.mean(found, sample, G * D)
         if name.startswith("strongly-convex"):
             factor, closeness = (

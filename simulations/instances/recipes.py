@@ -29,6 +29,7 @@ class Recipe:
         jump: The probability that the noise is not 0.
         given: sigma, the noise's p-norm, and what else the bounds take that does not follow from the rest.
         rate: The statistic whose exponent is fitted, against that of the first bound.
+        method: The method's name in `hsgd simulate`.
     """
 
     bounds: tuple[str, ...]
@@ -40,6 +41,7 @@ class Recipe:
     start: sympy.Rational = sympy.S.Zero
     jump: sympy.Expr = 4 / T
     rate: str = ""
+    method: str = "sgd"
 
 
 @cache
@@ -102,6 +104,37 @@ def _minibatch_printed(order: Fraction) -> Recipe:
     return replace(_minibatch(order), bounds=("minibatch-printed",), start=sympy.Rational(1, 2))
 
 
+def _sharp(order: Fraction) -> Recipe:
+    """From the far end of a slope, with the step that is best for `convex-sharp`."""
+    slope, steps = T ** (1 / p - 1), p / (2 * p - 2) * T ** (-1 / p)
+    given = {"sigma": 1, "M": slope, "L": 1 / T, "K": 0, "B": 1}
+    bounds = "convex-sharp", "convex-central", "smooth-convex"
+    return Recipe(bounds, slope * x, slope, steps, given, (0, 1), sympy.S.One)
+
+
+def _clipped(order: Fraction) -> Recipe:
+    """The threshold is below the noise's jumps, so that each of them is clipped."""
+    given = {"sigma": 1, "threshold": T ** (1 / p) / 5, "delta": sympy.Rational(1, 10)}
+    bounds = ("clip-convex-probability",)
+    return replace(_sharp(order), bounds=bounds, steps=T ** (-1 / p), given=given, method="clip-sgd")
+
+
+def _normalised(order: Fraction) -> Recipe:
+    """Noise of either sign at every step, which makes the direction a fair coin wherever |F'| < sigma."""
+    given = {"sigma": sympy.Rational(1, 4), "L": _hill_range(2)[1], "B": 1, "delta": sympy.Rational(1, 10)}
+    bounds, steps = ("normalised", "normalised-probability"), 1 / sympy.sqrt(2 * T)
+    return Recipe(
+        bounds,
+        _HILL,
+        _hill_range(1)[1],
+        steps,
+        given,
+        start=sympy.S.One,
+        jump=sympy.S.One,
+        method="normalised-sgd",
+    )
+
+
 RECIPES: dict[str, Callable[[Fraction], Recipe]] = {
     "convex": _convex,
     "strongly-convex": _strongly_convex,
@@ -111,4 +144,7 @@ RECIPES: dict[str, Callable[[Fraction], Recipe]] = {
     "convex-markov": _markov,
     "minibatch": _minibatch,
     "minibatch-printed": _minibatch_printed,
+    "convex-sharp": _sharp,
+    "clip-convex-probability": _clipped,
+    "normalised": _normalised,
 }

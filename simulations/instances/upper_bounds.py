@@ -16,7 +16,8 @@ from simulations.engine.tiles import LOCAL, Execution, Record, record
 from simulations.instances.criteria import Criteria, Evidence
 from simulations.instances.recipes import RECIPES, Recipe, x
 from simulations.instances.request import polynomial_steps
-from simulations.methods.optimisers import SGD
+from simulations.methods.optimisers import SGD, ClipSGD, Method, NormalisedSGD
+from simulations.methods.schedules import Polynomial
 from simulations.problems.noise import ThreePoint
 from simulations.problems.sets import SPACE, Box
 from simulations.problems.symbolic import OnTheLine, compiled, number
@@ -71,7 +72,10 @@ def _run(recipe: Recipe, criteria: Criteria, runs: int, seed: int, execution: Ex
     horizon, sampler = int(values["T"]), PLAIN
     if criteria.evidence == "every path":
         runs, sampler = 3**horizon, EveryPath(number(recipe.jump, values))
-    method = SGD(polynomial_steps(values), batch=int(values.get("B", 1)))
+    steps, batch = polynomial_steps(values), int(values.get("B", 1))
+    method: Method = (NormalisedSGD if recipe.method == "normalised-sgd" else SGD)(steps, batch=batch)
+    if recipe.method == "clip-sgd":
+        method = ClipSGD(steps, Polynomial(float(values["threshold"]), -float(values["decay"])))
     job = Job(problem(recipe, values), method, criteria.outputs(recipe.bounds), sampler)
     # Each horizon has its own noise, so that the estimates are independent.
     return record(job, [horizon], runs, (seed * 2**16 + horizon) % 2**63, execution)
@@ -128,7 +132,7 @@ def simulate(
             f"T runs through {', '.join(map(str, horizons))}; each bound is shown where it is tightest."
         )
     diverged = sum(int(run.diverged.sum()) for run in found)
-    method = "minibatch-sgd" if "B" in shown else "sgd"
+    method = "minibatch-sgd" if shown.get("B", 1) > 1 else recipe.method
     return Simulation(
         name, shown, len(found[0].weights), seed, tuple(checks), method, diverged, tuple(notes), panels
     )

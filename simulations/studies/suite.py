@@ -28,6 +28,10 @@ _SUITE: dict[str, tuple[str, str, dict[str, Any]]] = {
     "convex.quantile": ("upper_bound", "convex-markov", {"p": "1.5", "horizons": [4096]}),
     "minibatch.from-minimiser": ("upper_bound", "minibatch", {"p": "1.5", "horizons": [64]}),
     "minibatch.printed-batch": ("upper_bound", "minibatch-printed", {"p": "1.5", "horizons": [64]}),
+    **{
+        f"{name}.line": ("upper_bound", name, {"p": "1.5", "horizons": [256], "runs": 1024})
+        for name in ("convex-sharp", "clip-convex-probability", "normalised")
+    },
     "cone.three-point-noise": ("agreement", "exact", {**_CONE, "noise": "three-point", "T": 10}),
     "cone.pareto-noise": ("agreement", "plain", {**_PARETO, "delta": 1e-2}),
     "cone.stable-noise": ("rare_event", "cone", {**_STABLE, "delta": 1e-9}),

@@ -16,7 +16,7 @@ L1 = {"alpha": 1.5, "mu": 1, "eta": 2, "decay": 1, "T": 40}
 
 def test_every_upper_bound_has_an_instance():
     covered = {name for make in recipes.RECIPES.values() for name in make(Fraction(3, 2)).bounds}
-    assert covered == {formula.name for formula in FORMULAS if formula.kind == "upper" and formula.proved}
+    assert covered == {formula.name for formula in FORMULAS if formula.kind == "upper"}
 
 
 @pytest.mark.parametrize("order", ["1.2", "2"])
