@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import reduce
@@ -24,6 +25,7 @@ from proofs_checks.language.vocabulary import (
 )
 
 _VARIABLE = Declaration("variable")
+ZERO_VECTOR = terms.ZERO * variable("origin", Sort.VECTOR)  # No term is a vector without holding a name.
 
 
 @dataclass
@@ -32,13 +34,13 @@ class Reading:
 
     Attributes:
         sorts: The sort of each quantified name, by its node, where the scope does not give it.
-        quantified: The names that the sentence as a whole quantifies.
-        is_on_paper: Whether a power with an integer exponent is 1 at the exponent 0, whatever its base.
+        quantified: The variables of the sentence as a whole, by name.
+        is_on_paper: Whether it is a proof document's, in which `q^n` is 1 at n = 0 even if q is 0.
     """
 
     scope: Scope
     sorts: Mapping[Node, Sort] = field(default_factory=dict)
-    quantified: frozenset[str] = frozenset()
+    quantified: Mapping[str, Term] = field(default_factory=dict)
     is_on_paper: bool = False
     is_called: dict[str, bool] = field(default_factory=dict)
     sizes: Sizes = field(default_factory=Sizes)
@@ -156,7 +158,18 @@ class Builder:
 
     def _chain(self, node: Node) -> Term:
         sides = [_infinity(side) or self.term(side) for side in node.args]
-        return all_of(*(_link(sign, *pair) for sign, pair in zip(node.signs, pairwise(sides), strict=True)))
+        return all_of(
+            *(self._link(sign, *pair) for sign, pair in zip(node.signs, pairwise(sides), strict=True))
+        )
+
+    def _link(self, sign: str, left: Term | str, right: Term | str) -> Term:
+        if isinstance(left, str) or isinstance(right, str):
+            return _against_infinity(sign, left, right)
+        if (sign == "!=" or (sign == "==" and not self.reading.is_on_paper)) and terms.ZERO in (left, right):
+            left, right = (
+                apply("norm", each) if each.sort == Sort.VECTOR else each for each in (left, right)
+            )
+        return _apply(sign, left, right)
 
     def _interval(self, node: Node) -> Term:
         (member, low, high), parts = node.args, []
@@ -177,7 +190,7 @@ class Builder:
         if declared.sort != Sort.TRUTH and declared.kind != "unread":
             advice = "write an interval like (1, 2] after 'in'; whole numbers are listed under integers"
             raise ClaimError(f"{name} is not known to be a closed convex set; {advice}")
-        return self._declared(name, self.operands(node))
+        return self.declared(name, self.operands(node))
 
     def _product(self, node: Node) -> Term:
         """Left to right; where no operator stands between two operands, they multiply."""
@@ -199,7 +212,7 @@ class Builder:
         for place, part in enumerate(node.args[:-1]):
             for open_range in part.open_ranges():
                 index, body = self.reading.scope.spelt(open_range.indices[0]), open_range.args[0]
-                if index in self.bound or index in self.reading.quantified:
+                if index in self.bound:
                     continue
                 for later in (
                     each for each in node.args[place + 1 :] if self.reading.scope.uses(each, index)
@@ -217,8 +230,7 @@ class Builder:
     def _power(self, node: Node) -> Term:
         base, exponent = self.operands(node)
         power = self.reading.sizes.admit(_apply("**", base, exponent))
-        may_be_zero = (term.op not in ("number", "exp") or term is terms.ZERO for term in (base, exponent))
-        if self.reading.is_on_paper and exponent.sort == Sort.INTEGER and all(may_be_zero):
+        if self.reading.is_on_paper and exponent.sort == Sort.INTEGER and _may_be_zero(base, exponent):
             return terms.ONE if exponent is terms.ZERO else apply("if", terms.equal(exponent, 0), 1, power)
         return power
 
@@ -352,22 +364,30 @@ class Builder:
                 f"{stem} takes {declared.indices} subscripts here, not {count}; or write {stem}(t)"
             )
         indices = [self._integer(index, "index") for index in operands[:count]]
-        return self._declared(name, indices + self.operands(node))
+        return self.declared(name, indices + self.operands(node))
 
-    def _declared(self, name: str, arguments: list[Term]) -> Term:
+    def declared(self, name: str, arguments: list[Term]) -> Term:
         declared = self.reading.scope.names.get(name, _VARIABLE)
         if declared.kind == "unread":
             raise ClaimError(declared.text)
         if len(arguments) != len(declared.parameters):
             head = f"{name}({', '.join(declared.parameters)})"
             raise ClaimError(f"{head} takes {_arguments(len(declared.parameters))}, not {len(arguments)}")
-        if declared.first is not None and arguments[0] is declared.first[0]:
-            return declared.first[1]
+        for place, is_vector in enumerate(declared.takes_vectors, start=declared.indices):
+            if is_vector and arguments[place] is terms.ZERO:
+                arguments[place] = ZERO_VECTOR
+            if is_vector != (arguments[place].sort == Sort.VECTOR):
+                raise ClaimError(
+                    f"{name.rstrip('_')} takes a {'vector' if is_vector else 'number'} elsewhere"
+                )
+        if declared.firsts and arguments[0] in dict(declared.firsts):
+            return dict(declared.firsts)[arguments[0]]
         if declared.kind in ("variable", "call"):
             return Term(declared.kind, tuple(arguments), declared.symbol or name, declared.sort)
         if name in self.expanding:
             raise ClaimError(f"{name.rstrip('_')} is defined in terms of itself")
-        bound = dict(zip(declared.parameters, arguments, strict=True))
+        bound = dict(self.reading.quantified) if declared.is_local else {}
+        bound.update(zip(declared.parameters, arguments, strict=True))
         try:
             body = Builder(declared.text, self.reading, bound, (*self.expanding, name)).term(declared.tree())
         except Misreading as fault:
@@ -391,13 +411,7 @@ def _infinity(node: Node) -> str:
     return "inf" * (node.kind == "inf")
 
 
-def _link(sign: str, left: Term | str, right: Term | str) -> Term:
-    if isinstance(left, Term) and isinstance(right, Term):
-        if sign in ("==", "!=") and terms.ZERO in (left, right):  # A vector is zero when its norm is.
-            left, right = (
-                apply("norm", side) if side.sort == Sort.VECTOR else side for side in (left, right)
-            )
-        return _apply(sign, left, right)
+def _against_infinity(sign: str, left: Term | str, right: Term | str) -> Term:
     low, high = (right, left) if sign[0] == ">" else (left, right)
     if sign[0] in "<>" and (high == "inf" or low == "-inf"):
         bounded = low if high == "inf" else high
@@ -406,6 +420,12 @@ def _link(sign: str, left: Term | str, right: Term | str) -> Term:
         if isinstance(bounded, Term) and bounded.op == "variable" and bounded.is_scalar:
             return terms.TRUE
     raise ClaimError(_FINITE)
+
+
+def _may_be_zero(*parts: Term) -> bool:
+    """Whether none of them is plainly another number."""
+    tops = (part.args[0] if part.op == "/" else part for part in parts)
+    return all(top is terms.ZERO or top.op not in ("number", "exp") for top in tops)
 
 
 def _indicator(event: Term) -> Term:
@@ -430,6 +450,8 @@ def _apply(op: str, *operands: Term) -> Term:
     try:
         return Term(op, operands)
     except ClaimError as error:
+        with suppress(ClaimError):
+            return Term(op, tuple(ZERO_VECTOR if each is terms.ZERO else each for each in operands))
         sorts = {operand.sort for operand in operands}
         if op in ("norm", "inner"):
             advice = "list the vector variables under vectors; for numbers write abs(x) and x*y"

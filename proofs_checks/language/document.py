@@ -8,11 +8,12 @@ and nothing here holds the state of a check.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Literal
 
 from proofs_checks.language.claims import Claim
+from proofs_checks.language.notation import Notation
 from proofs_checks.language.terms import (
     SYMBOLS,
     Term,
@@ -40,6 +41,20 @@ class Span:
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A sentence or a link that could not be read. `span` points at the cause, and `text` is the sentence."""
+
+    name: str
+    kind: Kind
+    span: Span
+    message: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.span}: column {self.span.column}: {self.message}"
 
 
 @dataclass(frozen=True)
@@ -83,6 +98,11 @@ class Sentence:
         chooses: Whether the search may also give its proof any of `context` and `lemmas`, or the library.
         cases: Conditions on which the search should split.
         induction: The variable on which the search should induct.
+        text: Its formula as it was typed.
+        topic: For a formula that comes from a class, such as convex or smooth, that class.
+        hint: What follows 'by' or 'since'. `cites` has the sentences in force whose labels it names.
+        unread: The hypotheses in force that could not be read. A counterexample may break one of them.
+        notation: Shows a term as the author would write it here.
     """
 
     name: str
@@ -98,6 +118,13 @@ class Sentence:
     cases: tuple[Term, ...] = ()
     induction: Term | None = None
     span: Span | None = None
+    label: str = ""
+    text: str = ""
+    topic: str = ""
+    hint: str = ""
+    cites: tuple[Sentence, ...] = ()
+    unread: tuple[Fault, ...] = ()
+    notation: Notation = field(default_factory=Notation)
 
     @cached_property
     def statement(self) -> Term:
@@ -157,10 +184,15 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Document:
-    """`goals` are the sentences that get a verdict. In `sentences` each follows all those that it names."""
+    """`goals` are the sentences that get a verdict. In `sentences` each follows all those that it names.
+
+    `reading` says, in a few lines, what sort each name was given and when each random term is known.
+    """
 
     sentences: tuple[Sentence, ...]
     goals: tuple[Sentence, ...]
+    faults: tuple[Fault, ...] = ()
+    reading: tuple[str, ...] = ()
 
     @staticmethod
     def of(*goals: Sentence) -> Document:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, MutableMapping
+from collections.abc import Container, Iterable, Mapping, MutableMapping
 from dataclasses import dataclass, field, replace
 
 from proofs_checks.language.errors import Misreading
 from proofs_checks.language.limits import MAX_NESTING, MAX_NODES
 from proofs_checks.language.names import GRADIENT
-from proofs_checks.language.scope import Declaration, Mention, Scope
+from proofs_checks.language.scope import Declaration, Mention, Scope, symbol_name
 from proofs_checks.language.syntax import Node
 from proofs_checks.language.terms import Sort
 from proofs_checks.language.vocabulary import FUNCTIONS, PROJECTION
@@ -85,6 +85,19 @@ class View:
         return self.slots.get(name) or self.slots.setdefault(name, Slot())
 
 
+def with_sorts(
+    name: str, declared: Declaration, slots: Mapping[str, Slot], taken: Container[str]
+) -> Declaration:
+    """A symbol's declaration with what its uses showed. `taken` has the names that are in use beside it."""
+    places = range(len(declared.parameters) - declared.indices)
+    return replace(
+        declared,
+        sort=slots.get(name, Slot()).sort,
+        symbol=symbol_name(name, taken),
+        takes_vectors=tuple(slots.get(f"{name}#{place}", Slot()).sort == Sort.VECTOR for place in places),
+    )
+
+
 class Sorts:
     """Gathers what each use of a name says about its sort. `finish` draws the conclusions."""
 
@@ -92,10 +105,10 @@ class Sorts:
         self.binders: dict[Node, Slot] = {}
         self._products: list[tuple[Slot, list[Slot]]] = []
         self._bodies: dict[tuple[int, tuple[Slot, ...]], Slot] = {}
-        self._visits = self._nesting = 0
+        self.visits = self._allowed = self._nesting = 0
 
     def read(self, tree: Node, view: View) -> Slot:
-        self._visits = 0
+        self._allowed = self.visits + MAX_NODES
         return self._visit(tree, view)
 
     def binding(self, names: Iterable[Node], view: View) -> View:
@@ -121,8 +134,8 @@ class Sorts:
 
     def _visit(self, node: Node, view: View) -> Slot:
         """Past a limit it learns nothing more, since the term will be refused."""
-        self._visits += 1
-        if self._visits > MAX_NODES or self._nesting > MAX_NESTING:
+        self.visits += 1
+        if self.visits > self._allowed or self._nesting > MAX_NESTING:
             return Slot()
         self._nesting += 1
         slot = self._symbol(node, view) if node.kind in ("name", "call") else self._operation(node, view)

@@ -1,4 +1,4 @@
-"""How large a claim may be. Each limit is far above real use, and is checked before any costly work."""
+"""How large an input may be. Each limit is far above real use, and is checked before any costly work."""
 
 import operator
 from collections.abc import Callable
@@ -11,6 +11,10 @@ from proofs_checks.language.functions import PRIMITIVES, unfolded
 from proofs_checks.language.terms import Term
 
 MAX_FILE_BYTES = 5_000_000
+MAX_SENTENCES = 2_000
+MAX_BLOCKS = 20
+MAX_RECURSIONS = 100
+MAX_DOCUMENT_NODES = 500_000
 MAX_CHARACTERS = 10_000
 MAX_NESTING = 100
 MAX_DEPTH = 200

@@ -11,7 +11,7 @@ from proofs_checks.language.builder import Builder, InDefinition, Reading
 from proofs_checks.language.claims import Claim
 from proofs_checks.language.confusions import EULER, confusions, doubts, lookalikes, may_be_euler, misspelt
 from proofs_checks.language.errors import ClaimError, Misreading
-from proofs_checks.language.inference import Slot, Sorts, View, sequences
+from proofs_checks.language.inference import Slot, Sorts, View, sequences, with_sorts
 from proofs_checks.language.names import GRADIENT, spelling_key
 from proofs_checks.language.scope import Declaration, Mention, Scope, listed, vetted
 from proofs_checks.language.syntax import Node
@@ -191,9 +191,11 @@ class _ClaimReader:
             sorts.read(text.tree, view)
         sorts.finish()
         inferred = {
-            name: replace(declared or Declaration("variable"), sort=slots[name].sort)
+            name: with_sorts(name, declared or Declaration("variable"), slots, known)
             for name, declared in known.items()
-            if name in slots and slots[name].sort != Sort.REAL
+            if name in slots
+            and (slots[name].sort != Sort.REAL or declared)
+            and not (declared and declared.kind == "definition")
         }
         if inferred:
             self.scope = replace(self.scope, names={**self.scope.names, **inferred})

@@ -12,7 +12,7 @@ from proofs_checks.language.errors import ClaimError, Misreading
 from proofs_checks.language.names import canonical, plain, spelling_key, spelt_out, subscripted
 from proofs_checks.language.syntax import Node, syntax_tree
 from proofs_checks.language.terms import Sort, Term, variable
-from proofs_checks.language.vocabulary import is_symbol
+from proofs_checks.language.vocabulary import FUNCTIONS, is_symbol
 
 Kind = Literal["variable", "definition", "call", "random", "unread"]
 
@@ -31,8 +31,9 @@ class Declaration:
         body: The part of `text` that is the body, where that is not all of it.
         indices: How many of the parameters are written as subscripts.
         symbol: The name that its terms carry, where that is not the declared one.
+        takes_vectors: Which arguments of an unknown function are vectors, where that is known.
         is_local: Whether a definition stands under quantifiers, whose variables it may use.
-        first: The index of a random sequence's first term, and the term that stands for it.
+        firsts: The indices of a random sequence's first terms, each with the variable that stands for it.
     """
 
     kind: Kind
@@ -42,8 +43,9 @@ class Declaration:
     body: Node | None = None
     indices: int = 0
     symbol: str = ""
+    takes_vectors: tuple[bool, ...] = ()
     is_local: bool = False
-    first: tuple[Term, Term] | None = None
+    firsts: tuple[tuple[Term, Term], ...] = ()
 
     @staticmethod
     def of_symbol(name: str, sort: Sort, use: Mention, time: str = "") -> Declaration:
@@ -205,6 +207,12 @@ class Scope:
                 waiting += [(arg, inside if i < reach else bound) for i, arg in enumerate(node.args)][::-1]
             elif node.args:
                 waiting += [(part, bound) for part in reversed((*node.indices, *node.args))]
+
+
+def symbol_name(name: str, taken: Container[str]) -> str:
+    """The name that terms carry. That of a sequence must differ from every variable's and function's."""
+    stem = name.rstrip("_")
+    return f"{stem}_seq" if stem != name and (stem in taken or stem in FUNCTIONS) else stem
 
 
 def listed(names: Iterable[str]) -> list[str]:

@@ -83,10 +83,14 @@ def is_symbol(name: str) -> bool:
     return re.fullmatch(pattern, spelling_key(name)) is not None
 
 
+def is_built_in(name: str) -> bool:
+    return name.lower() in FUNCTIONS or name in (*FUNCTIONS, *SYMPY_OPERATORS, "Piecewise", "Sum", "Product")
+
+
 def may_be_function(name: str, operands: int) -> bool:
     """Whether a call can be of an arbitrary function, and not of a famous one such as erf or C(n, k)."""
     is_famous = operands == 2 and name in ("C", "B", "beta", "Beta")
-    is_taken = name.lower() in FUNCTIONS or name in SYMPY_OPERATORS or name in ("Piecewise", *RANGES, *ABSENT)
+    is_taken = is_built_in(name) or name in ABSENT
     is_notation = name in ("O", "o", "Theta", "Omega", "E", "P", "zeta") or name.startswith(("log_", "∇"))
     return not (is_famous or is_taken or is_notation or name.endswith("'"))
 

@@ -1,0 +1,461 @@
+"""What each name of a proof document stands for, and its sort.
+
+The declarations between two steps or results hold together, so an assumption may speak of a sequence that is
+defined below it. They never reach back to an earlier step or result.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from proofs_checks.language.confusions import EULER, confusions, lookalikes, may_be_euler
+from proofs_checks.language.errors import ClaimError
+from proofs_checks.language.inference import Slot, Sorts, View, sequences, with_sorts
+from proofs_checks.language.limits import MAX_DOCUMENT_NODES
+from proofs_checks.language.names import GRADIENT, subscripted
+from proofs_checks.language.places import GOALS, Entry, Frame, Level
+from proofs_checks.language.scope import Declaration, Mention, Scope
+from proofs_checks.language.sentences import Line
+from proofs_checks.language.syntax import Node
+from proofs_checks.language.terms import Sort
+from proofs_checks.language.vocabulary import ABSENT, PROJECTION, is_built_in, may_be_function
+
+_GIVEN_SORTS = {"vectors": Sort.VECTOR, "integers": Sort.INTEGER}
+
+
+def stretches(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
+    """The runs of entries at one level, each of which ends at its first step or result."""
+    for _, at_one_level in groupby(entries, key=lambda entry: entry.level.base):
+        stretch: list[Entry] = []
+        for entry in at_one_level:
+            stretch.append(entry)
+            if entry.kind in GOALS:
+                yield stretch
+                stretch = []
+        if stretch:
+            yield stretch
+
+
+def mark_unread(entry: Entry, new_only: bool = False) -> None:
+    """A name whose declaration failed has no meaning, so that no line is read with another in its place."""
+    line = entry.line.source.span(entry.line.position).line
+    stems = [(subscripted(name) or (name,))[0] for name in entry.line.declares]
+    names = [entry.name] if entry.name else [*entry.line.declares, *(f"{stem}_" for stem in stems)]
+    for typed in names:
+        name = entry.scope.spelt(Node("name", 0, 0, typed.rstrip("_"))) + "_" * typed.endswith("_")
+        if not (new_only and name in entry.level.used):
+            reason = f"it depends on {name.rstrip('_')}, which line {line} failed to declare"
+            (entry.home or entry.level.base).names[name] = Declaration("unread", text=reason)
+
+
+class Naming:
+    """Fills in the levels of the entries, and gives a fault to each entry that misuses a name.
+
+    Attributes:
+        sorts: The sort of each quantified name, by its node.
+        late: The lines that draw once, after steps that draw too, by the name drawn.
+    """
+
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._entries, self._sorts = entries, Sorts()
+        self._declared: set[str] = set()
+        self._lowest: dict[int, int] = {}  # by the id of its declaration, an abbreviation's first index
+        self.late: dict[int, Entry] = {}
+        self._find_sequences()
+        self._floating = self._floating_indices()
+        for stretch in stretches(entries):
+            self._declare(stretch)
+            self._register(stretch)
+        self._refuse_confusions()
+        self._settle_sorts()
+        self.sorts = {node: slot.sort for node, slot in self._sorts.binders.items()}
+
+    def _find_sequences(self) -> None:
+        whole = Scope()
+        for entry in self._entries:
+            entry.scope = whole
+        found = sequences((mention for entry in self._entries for mention in entry.mentions()), whole)
+        for entry in self._entries:
+            entry.scope = Scope(entry.level.names, found, whole.spellings)
+
+    def _floating_indices(self) -> set[str]:
+        """The names that are quantified somewhere, and that no assumption treats as a parameter."""
+        bound, anchored = set[str](), set[str]()
+        for entry in self._entries:
+            mentions = list(entry.mentions())
+            bound.update(*(mention.bound for mention in mentions))
+            if entry.kind == "assume":
+                anchored |= {each.name for each in mentions if each.name not in each.bound} - _free_indices(
+                    entry
+                )
+            elif entry.kind == "let" and entry.line.tree and entry.line.tree.args:
+                anchored.add(entry.scope.spelt(entry.line.tree.args[0]))
+        return bound - anchored
+
+    # Declarations
+
+    def _declare(self, stretch: list[Entry]) -> None:
+        rules = {"draw": self._draw, "let": self._let, "assume": self._set} | dict.fromkeys(
+            _GIVEN_SORTS, self._sort
+        )
+        for entry in stretch:
+            try:
+                if entry.kind in rules and entry.line.tree is not None:
+                    rules[entry.kind](entry, entry.line.tree)
+            except ClaimError as error:
+                entry.refuse(str(error))
+        self._find_recursions(
+            [entry for entry in stretch if entry.role == "abbreviation" and not entry.fault]
+        )
+        for entry in stretch:
+            if entry.fault:
+                mark_unread(entry, new_only=True)
+
+    def _claim(self, entry: Entry, declaration: Declaration, home: Level | None = None) -> None:
+        if entry.name == "pi":
+            raise ClaimError("pi is built in; choose another name")
+        if (earlier := entry.level.used.get(entry.name)) is not None:
+            line = earlier.source.span(earlier.position).line
+            raise ClaimError(
+                f"{entry.name.rstrip('_')} has a meaning already, from line {line}; declare it first"
+            )
+        entry.home = home or entry.level.base
+        entry.home.names[entry.name], entry.home.used[entry.name] = declaration, entry.line
+        self._declared.add(entry.name)
+
+    def _sort(self, entry: Entry, tree: Node) -> None:
+        if tree.kind != "name":
+            raise ClaimError(f"write {entry.kind.title()} and then names, with commas between them")
+        name, level, sort = entry.scope.resolve(tree)[0], entry.level.base, _GIVEN_SORTS[entry.kind]
+        entry.name = name
+        for each in (name, f"{name}_") if name in entry.scope.sequences else (name,):
+            if each not in level.used:
+                level.names.maps[0].setdefault(each, Declaration("variable", sort))
+            if each not in level.used or each in level.used.maps[0]:
+                slot = level.slots.maps[0].setdefault(each, Slot())
+                slot.settle(True) if sort == Sort.VECTOR else slot.make_integer()
+            self._declared.add(each)
+
+    def _set(self, entry: Entry, tree: Node) -> None:
+        if entry.line.topic == "set" and tree.kind == "element":
+            entry.name = entry.scope.spelt(tree)
+            self._claim(entry, Declaration("call", Sort.TRUTH, ("y",), takes_vectors=(True,)))
+
+    def _draw(self, entry: Entry, tree: Node) -> None:
+        if tree.kind != "name":
+            raise ClaimError("write Draw g_t, or Draw X, Y; then say what is known of them under Assume")
+        (use, *_), bound = entry.scope.mentions(tree, entry.bound), entry.bound
+        entry.name = use.name
+        if entry.level.base.kind == "proof" or any(not frame.names for frame in entry.frames):
+            raise ClaimError("Draw stands before the result, and outside every If")
+        if not all(index.kind == "name" and entry.scope.spelt(index) in bound for index in use.operands):
+            raise ClaimError("write Draw g_t under For t >= 0:, with the step itself as the subscript")
+        if bound and not use.operands:
+            raise ClaimError(f"a draw at each step needs the step as a subscript, as in {use.name}_t")
+        declaration = Declaration.of_symbol(
+            use.name, Sort.REAL, use, "t0" if use.operands else self._start(entry)
+        )
+        if not use.operands or entry.level.base.own.get(use.name) != declaration:
+            self._claim(entry, declaration)
+
+    def _start(self, entry: Entry) -> str:
+        """The time of what is drawn once: before the first step."""
+        draws = [each for each in self._entries if each.kind == "draw" and each.frames and each.line.tree]
+        firsts = [_lowest(each, index) for each in draws for index in _head(each)[1][:1]]
+        is_in_force = (
+            each.name and each.level.base in (entry.level.base, entry.level.base.parent) for each in draws
+        )
+        if None in firsts or any(is_in_force):
+            self.late[id(entry)] = entry
+        return str(min((first for first in firsts if first is not None), default=1) - 1)
+
+    def _let(self, entry: Entry, tree: Node) -> None:
+        if tree.signs != ("==",) or tree.args[0].kind not in ("name", "call"):
+            raise ClaimError("write Let NAME = TERM; a condition on a name goes under Assume")
+        head, body = tree.args
+        entry.name, operands = _head(entry)
+        known = entry.level.names.get(entry.name)
+        if (
+            entry.name in entry.level.used
+            and known
+            and known.kind in ("variable", "call")
+            and known.sort != Sort.TRUTH
+        ):
+            return self._equation(entry)
+        subscripts = operands[: len(operands) - len(head.args)]
+        if not all(index.kind == "name" for index in subscripts):
+            entry.role, entry.home = "abbreviation", entry.level.base  # `_find_recursions` declares it.
+            return None
+        _, parameters, indices = entry.scope.head(head, head.source(entry.line.text))
+        for index in parameters[:indices]:
+            if index not in entry.bound | self._floating:
+                raise ClaimError(f"nothing quantifies {index}; end the line in 'for {index} >= 1'")
+        new = tuple(node for node, name in zip(operands, parameters, strict=True) if name not in entry.bound)
+        entry.frames += (Frame(entry.line, new, (), entry.level),)
+        entry.role, entry.home = "abbreviation", _home(entry, body, parameters)
+        if not indices:
+            self._abbreviate(entry)
+        return None
+
+    def _abbreviate(self, entry: Entry) -> None:
+        assert entry.line.tree is not None and entry.home is not None
+        head, body = entry.line.tree.args
+        _, parameters, indices = entry.scope.head(head, head.source(entry.line.text))
+        is_local = not set(parameters) >= entry.bound
+        declaration = Declaration(
+            "definition", Sort.REAL, parameters, entry.line.text, body, indices, is_local=is_local
+        )
+        self._claim(entry, declaration, entry.home)
+        if indices and (lowest := _lowest(entry, _head(entry)[1][0])) is not None:
+            self._lowest[id(declaration)] = lowest
+        if entry.home.kind == "block":
+            line = entry.line.source.span(0).line
+            reason = f"{entry.name.rstrip('_')} is defined only inside the block of line {line}"
+            entry.home.base.names.setdefault(entry.name, Declaration("unread", text=reason))
+
+    def _equation(self, entry: Entry) -> None:
+        """A Let on a parameter of earlier lines fixes its value from here on."""
+        earlier = entry.level.used[entry.name]
+        if (earlier.kind == "let" and _is_head(earlier, entry)) or entry.level.base.kind == "proof":
+            self._claim(entry, Declaration("variable"))
+        if sum(mention.name == entry.name for mention in entry.mentions()) > 1:
+            raise ClaimError(f"{entry.name.rstrip('_')} is a parameter of earlier lines; define it first")
+        head, operands = entry.line.tree.args[0], _head(entry)[1]  # type: ignore[union-attr]
+        new = tuple(
+            node
+            for node in operands
+            if node in head.args and node.kind == "name" and node.text not in entry.bound
+        )
+        entry.frames += (Frame(entry.line, new, (), entry.level),)
+        entry.role, entry.level.base.used[entry.name] = "equation", entry.line
+
+    def _find_recursions(self, lets: list[Entry]) -> None:
+        """A sequence is an abbreviation if one line gives it, and no circle leads to an earlier term."""
+        clauses: dict[tuple[str, Level | None], list[Entry]] = defaultdict(list)
+        rests_on: dict[str, set[str]] = defaultdict(set)
+        looked_back = set()
+        for entry in lets:
+            assert entry.line.tree is not None
+            clauses[entry.name, entry.home].append(entry)
+            for mention in entry.scope.mentions(entry.line.tree.args[1], entry.bound):
+                rests_on[entry.name].add(mention.name)
+                is_plain = all(
+                    each.kind == "name" and each.text in entry.bound for each in mention.operands[:1]
+                )
+                is_ahead = any(
+                    each.kind == "addition" and "-" not in each.signs for each in mention.operands[:1]
+                )
+                if mention.name == entry.name or not (is_plain or is_ahead):
+                    looked_back.add(mention.name)
+        for (name, _), (first, *others) in clauses.items():
+            if not name.endswith("_"):
+                continue
+            is_whole = not others and _head(first)[1][0].kind == "name"
+            try:
+                if is_whole and not (name in looked_back and _is_on_circle(name, rests_on)):
+                    self._abbreviate(first)
+                    continue
+                use = next(first.scope.mentions(first.line.tree.args[0]))  # type: ignore[union-attr]
+                if len(use.operands) > 1:
+                    raise ClaimError("a recursion has one subscript and no arguments")
+                self._claim(first, Declaration.of_symbol(name, Sort.REAL, use))
+                for entry in (first, *others):
+                    entry.role = "clause"
+            except ClaimError as error:
+                for entry in (first, *others):
+                    entry.refuse(str(error))
+
+    # Names that nothing declares
+
+    def _register(self, stretch: list[Entry]) -> None:
+        """Assumptions come first, since only they can bring in a function."""
+        sound = [entry for entry in stretch if not entry.fault and entry.kind not in _GIVEN_SORTS]
+        for entry in sorted(
+            sound, key=lambda entry: (entry.kind in GOALS, entry.kind not in ("assume", "cite"))
+        ):
+            if entry.kind in GOALS:
+                entry.frames = tuple(_less_parameters(frame, entry) for frame in entry.frames)
+            for name in sorted(_free_indices(entry) & self._floating):
+                entry.refuse(f"nothing quantifies {name} here; end the line in 'for {name} >= 1'")
+            for mention in () if entry.fault else entry.mentions():
+                if mention.name not in mention.bound:
+                    self._meet(mention, entry)
+        for entry in sound:
+            self._read_sorts(entry)
+
+    def _meet(self, use: Mention, entry: Entry) -> None:
+        name, level, is_assumed = use.name, entry.level.base, entry.kind in ("assume", "cite")
+        known = entry.level.names.get(name, Declaration("variable"))
+        lowest = self._lowest.get(id(known))
+        if (
+            is_assumed
+            and lowest is not None
+            and use.operands[0].kind == "number"
+            and float(use.operands[0].text) < lowest
+        ):
+            entry.refuse(
+                f"{name.rstrip('_')} is defined only from the index {lowest}; give this term with Let",
+                use.node,
+            )
+        if name in entry.level.used or known.kind != "variable" or name == "pi":
+            return
+        if use.node.kind == "call" and not self._is_function(use, entry, is_assumed):
+            return
+        level.used[name] = entry.line
+        level.names[name] = Declaration.of_symbol(name, known.sort, use) if use.operands else known
+        if name.startswith(GRADIENT):
+            self._meet(replace(use, name=name.removeprefix(GRADIENT)), entry)
+
+    def _is_function(self, use: Mention, entry: Entry, is_assumed: bool) -> bool:
+        name, names = use.name, entry.level.names
+        if name.startswith(PROJECTION):
+            space = names.get(name.removeprefix(PROJECTION))
+            return space is not None and space.sort == Sort.TRUTH
+        if name.startswith(GRADIENT):
+            function = names.get(name.removeprefix(GRADIENT))
+            if function and function.kind == "definition" and not entry.line.topic:
+                entry.refuse(
+                    f"the gradient of a defined function is not worked out; define {name}(y) too", use.node
+                )
+            return is_assumed or (function is not None and function.kind == "call")
+        if is_built_in(name) or name in ABSENT or name in ("E", "P", "O"):
+            return False
+        is_evident = len(use.operands) > 1 or any(
+            arg.kind == "name" and arg.text in use.bound for arg in use.node.args
+        )
+        return is_assumed or (is_evident and entry.kind in GOALS and may_be_function(name, len(use.operands)))
+
+    def _read_sorts(self, entry: Entry) -> None:
+        view = View(entry.scope, entry.level.slots)
+        for frame in entry.frames:
+            view = self._sorts.binding(frame.names, view)
+            for condition in frame.conditions:
+                self._sorts.read(condition, view)
+        if entry.line.tree is not None:
+            self._sorts.read(entry.line.tree, view)
+        if self._sorts.visits > MAX_DOCUMENT_NODES:
+            raise ClaimError(f"written out, the document is past the limit of {MAX_DOCUMENT_NODES:,} symbols")
+
+    def _refuse_confusions(self) -> None:
+        sound = [entry for entry in self._entries if not entry.fault]
+        mentions = {mention: entry for entry in sound for mention in entry.mentions()}
+        assumed = {mention.name for mention, entry in mentions.items() if entry.kind == "assume"}
+        for mention, message in confusions(list(mentions), self._declared, assumed):
+            mentions[mention].refuse(message, mention.node)
+        for letter, message in lookalikes(entry.line.source.text for entry in sound):
+            for entry in (each for each in sound if letter in each.line.source.text):
+                entry.refuse(message)
+        uses = [each for each in mentions if each.name == "e" and "e" not in each.bound | self._declared]
+        trees = {mentions[each].line.tree: mentions[each].kind for each in uses}
+        stated, given = (
+            [tree for tree, kind in trees.items() if tree and (kind == "assume") == wanted]
+            for wanted in (False, True)
+        )
+        for mention in uses if uses and may_be_euler(stated, given) else ():
+            mentions[mention].refuse(EULER, mention.node)
+
+    # Sorts
+
+    def _settle_sorts(self) -> None:
+        self._sorts.finish()
+        self._share_sorts()
+        self._sorts.finish()
+        levels = list(dict.fromkeys(entry.level.base for entry in self._entries))
+        counts = Counter(name for level in levels for name in level.own)
+        for place, level in enumerate(levels):
+            taken = counts if level.kind == "document" else level.names
+            for name, known in level.own.items():
+                if known.kind in ("definition", "unread") or known.sort == Sort.TRUTH:
+                    continue
+                # A recursion in a proof stays assumed afterwards, so no other sequence may have its symbol.
+                is_private = level.kind == "proof" and counts[name] > 1 and known.kind == "call"
+                known = with_sorts(name, known, level.slots, taken)
+                level.names[name] = replace(known, symbol=known.symbol + str(place) * is_private)
+
+    def _share_sorts(self) -> None:
+        """A name whose own uses leave its sort open takes the one that it has elsewhere.
+
+        A result with sentences of its own takes from the rest of the document, and gives nothing to it.
+        """
+        slots: dict[tuple[int, str], list[tuple[Slot, bool]]] = defaultdict(list)
+        for entry in self._entries:
+            result = entry.level.result
+            group = id(result) if result and result.body and result.body[0].source is not result.source else 0
+            for frame in () if entry.fault else entry.frames:
+                for node in frame.names:
+                    is_counted = frame.lowest(node.text) is not None and _is_ranged(node, frame)
+                    slots[group, entry.scope.spelt(node)].append((self._sorts.binders[node], is_counted))
+            for mention in () if entry.fault else entry.mentions():
+                if mention.name not in mention.bound and mention.name in entry.level.slots:
+                    slots[group, mention.name].append((entry.level.slots[mention.name], False))
+        sorts = {key: {slot.sort for slot, _ in found} for key, found in slots.items()}
+        for (group, name), found in slots.items():
+            elsewhere = sorts[group, name] | sorts.get((0, name), set())
+            for slot, is_counted in found:
+                if Sort.VECTOR in elsewhere:
+                    slot.settle(True)
+                if Sort.INTEGER in elsewhere and is_counted:
+                    slot.make_integer()
+
+
+def _head(entry: Entry) -> tuple[str, tuple[Node, ...]]:
+    """The name that a Let or a Draw declares, and its operands."""
+    assert entry.line.tree is not None
+    return entry.scope.resolve(entry.line.tree.args[0] if entry.kind == "let" else entry.line.tree, ())
+
+
+def _is_head(line: Line, entry: Entry) -> bool:
+    return line.tree is not None and entry.scope.resolve(line.tree.args[0])[0] == entry.name
+
+
+def _lowest(entry: Entry, index: Node) -> int | None:
+    found = (frame.lowest(index.text) for frame in reversed(entry.frames))
+    return next((each for each in found if each is not None), None)
+
+
+def _home(entry: Entry, body: Node, parameters: tuple[str, ...]) -> Level:
+    """A definition holds beyond a block unless that is an If, or the body uses its variables or its names."""
+    used = {mention.name for mention in entry.scope.mentions(body, entry.bound)}.difference(parameters)
+    for frame in reversed(entry.frames):
+        is_case = frame.line.kind in ("if", "otherwise")
+        if is_case or not used.isdisjoint([*map(entry.scope.spelt, frame.names), *frame.level.own]):
+            return frame.level
+    return entry.level.base
+
+
+def _is_on_circle(name: str, rests_on: dict[str, set[str]]) -> bool:
+    reached, waiting = set[str](), [name]
+    while waiting:
+        new = rests_on.get(waiting.pop(), set()) - reached
+        reached |= new
+        waiting += new
+    return name in reached
+
+
+def _free_indices(entry: Entry) -> set[str]:
+    """The names in the subscripts of sequences that nothing binds."""
+    return {
+        inner.name
+        for mention in entry.mentions()
+        for index in mention.operands[: len(mention.operands) - len(mention.node.args)]
+        for inner in entry.scope.mentions(index, mention.bound)
+        if inner.name not in inner.bound
+    }
+
+
+def _is_ranged(name: Node, frame: Frame) -> bool:
+    """Whether the name is brought in by its bound, as T is by `for T >= 1`."""
+    return any(condition.kind == "chain" and name in condition.args for condition in frame.conditions)
+
+
+def _less_parameters(frame: Frame, entry: Entry) -> Frame:
+    """Where T is a parameter, `for T >= 1` is a condition on it, since the assumptions speak of that T."""
+
+    def is_parameter(node: Node) -> bool:
+        name = entry.scope.spelt(node)
+        return name in entry.level.used and _is_ranged(node, frame)
+
+    return replace(frame, names=tuple(name for name in frame.names if not is_parameter(name)))
