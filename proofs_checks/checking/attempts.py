@@ -4,30 +4,27 @@ It runs in a worker. All that it finds is evidence, which the checker judges aft
 """
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from math import inf
 from typing import Any
 
-from proofs_checks.checking.settling import Found, Request
+from proofs_checks.checking.settling import Aim, Found, Request
 from proofs_checks.kernel.certificate import encode
 from proofs_checks.kernel.definedness import defined_and_true
 from proofs_checks.kernel.facts import Fact, Step
 from proofs_checks.language.claims import Claim
-from proofs_checks.language.document import Sentence, Use
+from proofs_checks.language.document import Sentence
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.terms import RELATIONS, Term, apply
 from proofs_checks.search.counterexample import Hunt
 from proofs_checks.search.counterexample.hints import hint
 from proofs_checks.search.instances.finder import Finder
-from proofs_checks.search.lemmas.choice import fitting
-from proofs_checks.search.prover import prove_or_show
+from proofs_checks.search.prover import prove
+from proofs_checks.search.sentences import ProofSearch
 from proofs_checks.verify.instances import Instance
-from proofs_checks.verify.premises import write_use
 from proofs_checks.verify.solver import certify
-from proofs_checks.verify.verdicts import Checker, contradiction, meaning
+from proofs_checks.verify.verdicts import Checker, contradiction
 
-_MOST_LEMMAS = 2
 # A proof's steps may get very little time each, but an example or a witness is always worth this much.
 _LEAST_FOR_EXAMPLE, _LEAST_FOR_WITNESS = 30, 1
 
@@ -35,11 +32,11 @@ _LEAST_FOR_EXAMPLE, _LEAST_FOR_WITNESS = 30, 1
 def attempts(request: Request) -> Iterator[list[Found]]:
     """Ever better findings, so that a search that has to be killed loses only its last stage."""
     effort, checker = request.effort, Checker(request.evidence, request.library)
-    pairs = list(zip(request.document.goals, request.is_derived, strict=True))
+    pairs = list(zip(request.document.goals, request.aims, strict=True))
     try:
-        searches = [_Search(sentence, is_derived, request, checker) for sentence, is_derived in pairs]
+        searches = [_Search(sentence, aims, request, checker) for sentence, aims in pairs]
     except ClaimError as error:  # It cites a line at values that do not fit.
-        yield [Found(request.evidence[sentence], str(error)) for sentence, _ in pairs]
+        yield [Found(reason=str(error))] * len(pairs)
         return
     seconds, clock = effort.seconds, _Clock(effort.on_processor)
     # Which sentences a stage is for, what it does, its share of the time left, and its most seconds for each.
@@ -62,8 +59,7 @@ def attempts(request: Request) -> Iterator[list[Found]]:
         for done, search in enumerate(waiting):
             allowed = min(most, share * (seconds - clock.elapsed) / (len(waiting) - done))
             if allowed > 0 or (effort.on_processor and most > 0):
-                search.speed = clock.speed
-                stage(search, max(allowed, 0.01))
+                search.run(stage, max(allowed, 0.01), clock.speed)
                 yield [each.found(round(clock.elapsed, 3)) for each in searches]
 
 
@@ -85,131 +81,105 @@ class _Clock:
 
 
 class _Search:
-    """The search for a verdict on one sentence."""
+    """The search for what one sentence lacks."""
 
-    def __init__(self, sentence: Sentence, is_derived: bool, request: Request, checker: Checker) -> None:
-        self._sentence, self._request, self._checker = sentence, request, checker
-        self._effort, self._finder = request.effort, Finder(sentence)
-        stored = request.evidence.get(sentence, {})
-        self._proof = {key: stored[key] for key in ("proof", "uses") if is_derived and key in stored}
-        self._given = [] if is_derived else checker.premises(sentence, sentence.uses)
-        self._fitting: list[Use] = []
+    def __init__(self, sentence: Sentence, aims: Aim, request: Request, checker: Checker) -> None:
+        self._sentence, self._aims, self._effort, self._given = (
+            sentence,
+            aims,
+            request.effort,
+            request.instance,
+        )
+        self._prover, self._finder = ProofSearch(sentence, checker, self._effort.trusts_z3), Finder(sentence)
         self._example: Instance | None = None
         self._failure: dict[str, Any] = {}  # a witness or a contradiction
         self._complaint: str | None = None  # about the instance that the user gave
         self._hint: str | None = None
-        self._resisting: Term | None = None
         self._fault = ""
-        self.speed = 1.0
+        self._speed = 1.0
+
+    def run(self, stage: "Callable[[_Search, float], None]", seconds: float, speed: float) -> None:
+        self._speed = speed
+        try:
+            stage(self, seconds)
+        except Exception as error:  # The search is untrusted, and one part's failure must not end the others.
+            self._fault = f"; a part of the search failed with {error!r}"
 
     def found(self, seconds: float) -> Found:
-        example = self._example.written("example") if self._example and self._proof else {}
-        evidence = self._failure or {**self._proof, **example}
+        example = self._example.written("example") if self._example else {}
+        evidence = self._failure or {**self._prover.evidence, **example}
         return Found(evidence, self._reason() + self._fault, self._finder.survived, self._hint, seconds)
 
     def _reason(self) -> str:
         if self._complaint is not None:
             return f"a proof was found, but {self._complaint}"
-        if self._proof and self._finder.claim is None:
-            return "a proof was found, but no instance is known to meet the assumptions; give one"
-        if self._proof:
+        if self._has_proof and self._finder.claim is None:
+            return "a proof was found, but no instance is known to meet the assumptions"
+        if self._has_proof:
             return (
                 "a proof was found, but no point that meets the assumptions; they may contradict each other"
             )
         if not self._effort.proves:
             return f"it has no certificate that stands; {self._finder.survived:,} points survived"
-        if self._resisting is not None and not self._sentence.chooses:
-            return f"no counterexample was found, and no proof of the goal\n{self._resisting}"
+        if self._prover.resisting is not None and not self._sentence.chooses:
+            return f"no counterexample was found, and no proof of the goal\n{self._prover.resisting}"
         if self._finder.claim is None:
             return "neither a proof nor a counterexample was found"
         if not self._finder.has_point:
             return "no proof was found, and no point that meets the assumptions; 0 points survived"
         return f"neither a proof nor a counterexample was found; {self._finder.survived:,} points survived"
 
+    @property
+    def _has_proof(self) -> bool:
+        """Here, or before this job, or in another job that runs beside it."""
+        return bool(self._prover.evidence) or (Aim.EXAMPLE in self._aims and Aim.PROOF not in self._aims)
+
     # When a stage is due.
 
     def lacks_proof(self) -> bool:
-        return self._effort.proves and not self._failure and not self._proof
+        return Aim.PROOF in self._aims and not self._failure and not self._has_proof
 
     def may_fail(self) -> bool:
-        return self._effort.refutes and not self._failure and not self._proof
+        return Aim.WITNESS in self._aims and not self._failure and not self._prover.evidence
 
     def may_fail_at_a_point(self) -> bool:
         return self.may_fail() and self._finder.claim is not None
 
     def may_be_vacuous(self) -> bool:
-        is_due = self._request.wants_verdict and self._effort.refutes and self._request.instance is None
-        return is_due and not self._failure and self._finder.claim is not None and not self._finder.has_point
+        is_due = (Aim.EXAMPLE | Aim.WITNESS) in self._aims and self._given is None and not self._failure
+        return is_due and self._finder.claim is not None and not self._finder.has_point
 
     def lacks_example(self) -> bool:
-        return self._request.wants_verdict and bool(self._proof) and not self._failure and not self._example
+        return Aim.EXAMPLE in self._aims and self._has_proof and not self._failure and not self._example
 
     def has_no_example(self) -> bool:
         return self.lacks_example() and self._complaint is None
 
     def is_refuted(self) -> bool:
-        finding = self._finder.finding
-        return self._request.wants_verdict and finding is not None and finding.status == "refuted"
+        return self._finder.finding is not None and self._finder.finding.status == "refuted"
 
     # Proofs.
 
     def seek_quick_proof(self, seconds: float) -> None:
-        self._seek_proof(seconds, [], trust_z3=False)
+        self._prover.quickly(seconds * self._speed)
 
     def seek_proof_by_lemma(self, seconds: float) -> None:
-        """Lemmas that were cited without values, and for a claim the library's, at the values that fit."""
-        sentence = self._sentence
-        bare = [use.sentence for use in sentence.uses if use == Use(use.sentence, is_lemma=True)]
-        self._fitting = fitting(sentence, bare)[:_MOST_LEMMAS]
-        offered = fitting(sentence, self._checker.lemmas().values()) if sentence.chooses else []
-        choices = [[use] for use in (*self._fitting, *offered[:_MOST_LEMMAS])]
-        for uses in choices:
-            if not self._proof:
-                self._seek_proof(seconds / max(len(choices), 2), uses, trust_z3=False)
+        self._prover.by_lemma(seconds * self._speed)
 
     def seek_proof(self, seconds: float) -> None:
-        self._seek_proof(seconds, self._fitting, self._effort.trusts_z3)
-
-    def _seek_proof(self, seconds: float, uses: Sequence[Use], trust_z3: bool) -> None:
-        sentence = self._sentence
-        with suppress(ClaimError):  # A lemma may not take the values that seemed to fit.
-            facts = [*self._given, *self._checker.premises(sentence, uses)]
-            step = self._prove(
-                meaning(sentence), facts, seconds, trust_z3, sentence.cases, sentence.induction
-            )
-            if step is not None:
-                lemmas = self._checker.lemmas() if uses and sentence.chooses else {}
-                names = {lemma: name for name, lemma in lemmas.items()}
-                written = [write_use(use, names.get(use.sentence)) for use in uses]
-                self._proof = {"proof": encode(step)} | ({"uses": written} if written else {})
+        self._prover.thoroughly(seconds * self._speed)
 
     def seek_contradiction(self, seconds: float) -> None:
-        if (step := self._prove(*contradiction(self._sentence), seconds, self._effort.trusts_z3)) is not None:
+        if (step := self._prove(*contradiction(self._sentence), seconds)) is not None:
             self._failure = {"contradiction": encode(step)}
 
-    def _prove(
-        self,
-        formula: Term,
-        facts: Sequence[Fact],
-        seconds: float,
-        trust_z3: bool,
-        cases: Sequence[Term] = (),
-        induction: Term | None = None,
-    ) -> Step | None:
-        try:
-            found = prove_or_show(formula, facts, seconds * self.speed, trust_z3, inf, cases, induction)
-        except Exception as error:  # The prover is untrusted; its failure must not end the hunt.
-            self._fault = f"; the prover failed with {error!r}"
-            return None
-        if isinstance(found, Step):
-            return found
-        self._resisting = found if formula is meaning(self._sentence) else self._resisting
-        return None
+    def _prove(self, formula: Term, facts: Sequence[Fact], seconds: float) -> Step | None:
+        return prove(formula, facts, seconds * self._speed, self._effort.trusts_z3)
 
     def _proves(self, claim: Claim, seconds: float) -> bool:
         formula = defined_and_true(claim.formula)
         with suppress(ClaimError):
-            if (step := self._prove(formula, (), seconds, self._effort.trusts_z3)) is not None:
+            if (step := self._prove(formula, (), seconds)) is not None:
                 return certify(formula, step).formula is formula
         return False
 
@@ -223,7 +193,7 @@ class _Search:
         self.seek_witness(max(seconds, _LEAST_FOR_WITNESS * self._effort.on_processor))
 
     def seek_example(self, seconds: float) -> None:
-        least, given = _LEAST_FOR_EXAMPLE * self._effort.on_processor, self._request.instance
+        least, given = _LEAST_FOR_EXAMPLE * self._effort.on_processor, self._given
         try:
             self._example = given and self._finder.example_from(given, max(seconds, least))
         except ClaimError as error:

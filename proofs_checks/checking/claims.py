@@ -7,7 +7,7 @@ from typing import Any
 
 from proofs_checks.checking import certificates
 from proofs_checks.checking.results import Result, Witness
-from proofs_checks.checking.settling import REPLAY_SECONDS, Effort, require_timeout, settle
+from proofs_checks.checking.settling import REPLAY_SECONDS, Effort, Settling, require_timeout
 from proofs_checks.checking.workers import Crew, Remote
 from proofs_checks.language.claims import Claim
 from proofs_checks.language.document import Document
@@ -73,7 +73,7 @@ def _settled(
     assert pending.claim is not None
     document = Document.of_claim(pending.claim)
     known = {link: item for link, item in zip(document.goals, evidence or (), strict=False) if item}
-    outcomes = settle(document, known, effort, crew, library=LIBRARY, replay_seconds=seconds)
+    outcomes = Settling(document, known, effort, crew, library=LIBRARY, replay_seconds=seconds).outcomes()
     links = [Result.of(Claim((link.formula,), link.conditions)) for link in document.goals]
     return pending.with_links(
         [r.with_outcome(outcomes[s]) for r, s in zip(links, document.goals, strict=True)]

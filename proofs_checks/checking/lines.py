@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Literal
 
 from proofs_checks.checking.results import Result
-from proofs_checks.checking.settling import Effort, Outcome, settle
+from proofs_checks.checking.settling import Effort, Outcome, Settling
 from proofs_checks.checking.store import Store
 from proofs_checks.checking.workers import Crew
 from proofs_checks.kernel.certificate import encode
@@ -137,10 +137,10 @@ def check_line(goal: Line, instance: Instance | None, effort: Effort, anew: bool
     evidence[goal.sentence] = _for_instance(evidence[goal.sentence], instance)
     if instance is not None:
         instance = replace(instance, proofs=evidence[goal.sentence].get("proofs", {}))
-    outcomes = settle(Document.of(goal.sentence), evidence, effort, crew, instance=instance)
+    outcomes = Settling(Document.of(goal.sentence), evidence, effort, crew, instance=instance).outcomes()
     for line in steps:
         outcome = outcomes[line.sentence]
-        if outcome.judgement.is_derived and outcome.evidence is not evidence[line.sentence]:
+        if outcome.judgement.is_derived and "witness" not in outcome.evidence:
             line.book.store.keep(line.sentence, outcome.evidence)
             if outcome.evidence["proof"] != evidence[line.sentence].get("proof"):
                 line.book.store.found.add(line.sentence)

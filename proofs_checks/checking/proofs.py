@@ -144,6 +144,7 @@ class Proof:
             conditions=self._conditions,
             uses=tuple(uses),
             context=tuple(self._hypotheses) if kind == "result" else (),
+            has_finite_means=True,
             **advice,
         )
         self._require_one_sort_each(sentence)

@@ -6,17 +6,20 @@ Both run in workers that can be killed. Only the judging decides anything.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
+from enum import Flag, auto
 from functools import partial
+from itertools import repeat
 
 from proofs_checks.checking.workers import Crew, Remote
 from proofs_checks.language.document import Document, Sentence
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.verify.instances import Instance
-from proofs_checks.verify.verdicts import Checker, Evidence, Judgement, Library
+from proofs_checks.verify.verdicts import Checker, Evidence, Judgement, Library, Verdict
 
 MAX_TIMEOUT = 86_400
 REPLAY_SECONDS = 600  # Only a replay that hangs meets this limit.
+_OF_A_PROOF = ("proof", "uses")
 _SEARCH = Remote("proofs_checks.checking.attempts:attempts")
 
 
@@ -47,22 +50,29 @@ class Effort:
         return 10 * self.seconds + 120 if self.on_processor else self.seconds
 
 
+class Aim(Flag):
+    """What a search looks for. A contradiction stands in for an example."""
+
+    NOTHING = 0
+    PROOF = auto()
+    WITNESS = auto()
+    EXAMPLE = auto()
+
+
 @dataclass(frozen=True)
 class Request:
     """What one job of the search is to find.
 
     Attributes:
         document: Its goals are the sentences to work on.
-        evidence: What is known of them, and of the lemmas that they use.
-        is_derived: For each, whether it has a proof already.
-        wants_verdict: Whether they need an example besides a proof.
+        aims: What is wanted for each.
+        evidence: That of the lemmas which they cite.
         instance: The example that the user gave.
     """
 
     document: Document
+    aims: tuple[Aim, ...]
     evidence: Mapping[Sentence, Evidence]
-    is_derived: tuple[bool, ...]
-    wants_verdict: bool
     effort: Effort
     instance: Instance | None
     library: Callable[[], Library]
@@ -89,87 +99,167 @@ def require_timeout(timeout: object) -> None:
         raise ClaimError(f"timeout = {timeout!r}; give more than 0 and at most {MAX_TIMEOUT:,} seconds")
 
 
-def settle(
-    document: Document,
-    evidence: Mapping[Sentence, Evidence],
-    effort: Effort | None,
-    crew: Crew,
-    *,
-    instance: Instance | None = None,
-    library: Callable[[], Library] = Library,
-    replay_seconds: float = REPLAY_SECONDS,
-) -> dict[Sentence, Outcome]:
-    """An outcome for each goal and each sentence that one may rest on. With no effort nothing is sought."""
-    steps = [each for each in document.ancestry() if each.needs_proof]
-    found = {step: Found(evidence.get(step, {})) for step in steps}
-    untried = steps if effort else []
+class _Progress:
+    """What is known of one step. Its proof, its witness and its example may come from different jobs."""
 
-    def judged() -> dict[Sentence, Judgement]:
-        known = {step: each.evidence for step, each in found.items() if each.evidence}
-        if not known:
-            return dict.fromkeys(steps, Judgement(reason="it has no certificate"))
-        ending = crew.run(partial(_judge, document, steps, known, library), replay_seconds)
-        failed = [Judgement(reason=f"the check {ending.failure}")] * len(steps)
-        return dict(zip(steps, ending.value or failed, strict=True))
+    def __init__(self, evidence: Evidence, hopeless: str | None) -> None:
+        self.proof: Evidence = {}
+        self.witness: Evidence = {}
+        self.example: Evidence = {}  # or a contradiction
+        self.add(evidence)
+        self.notes = Found(reason=hopeless)
+        self.tried = Aim.NOTHING if hopeless is None else ~Aim.NOTHING
+        self.judgement = Judgement(reason="it has no certificate")
 
-    def searched(group: Sequence[Sentence]) -> list[Found]:
-        assert effort is not None
-        relevant = [*group, *(lemma for step in group for lemma in _lemma_steps(step))]
-        request = Request(
-            Document.of(*group),
-            {step: found[step].evidence for step in relevant},
-            tuple(judgements[step].is_derived for step in group),
-            group[0] in document.goals,
-            effort,
-            instance,
-            library,
-        )
-        ending = crew.run(partial(_SEARCH, request), effort.wall_seconds)
-        news = ending.value or [replace(found[step], reason="nothing was established") for step in group]
-        if ending.failure is None:
-            return list(news)
-        return [
-            replace(each, reason=f"{each.reason}; the check {ending.failure}", seconds=None) for each in news
-        ]
+    @property
+    def evidence(self) -> Evidence:
+        return {**self.proof, **(self.witness or self.example)}
 
-    def is_open(step: Sentence) -> bool:
-        assert effort is not None
-        if judgements[step].is_derived:
-            return step in document.goals and not judgements[step].is_settled
-        return not judgements[step].is_settled and (effort.proves or effort.refutes)
+    def add(self, evidence: Evidence) -> None:
+        self.proof = {key: evidence[key] for key in _OF_A_PROOF if key in evidence} or self.proof
+        rest = {key: part for key, part in evidence.items() if key not in _OF_A_PROOF}
+        if "witness" in rest:
+            self.witness = rest
+        elif rest:
+            self.example = rest
 
-    judgements = judged()
-    while untried := [step for step in untried if is_open(step)]:
-        # A lemma comes first, since what it says depends on which assumptions its proof uses.
-        due = [step for step in untried if not any(lemma in untried for lemma in _lemma_steps(step))]
-        groups = [due] if effort and effort.is_shared else [[step] for step in due]
-        for group, news in zip(groups, crew.map(searched, groups), strict=True):
-            found |= dict(zip(group, news, strict=True))
-        untried = [step for step in untried if step not in due]
-        judgements = judged()
-    return {step: _outcome(found[step], judgements[step]) for step in steps}
+    def outcome(self) -> Outcome:
+        judgement, notes = self.judgement, self.notes
+        is_told = judgement.is_settled or "rejected" in (judgement.reason or "")
+        reason = judgement.reason if is_told else notes.reason or judgement.reason
+        return Outcome(self.evidence, reason, notes.survived, notes.hint, notes.seconds, judgement)
+
+
+@dataclass
+class Settling:
+    """The check of one document.
+
+    Attributes:
+        effort: Without one, nothing is sought.
+        instance: The example that the user gave.
+        hopeless: Steps for which an earlier search with the same effort found no more, and what it said.
+        on_found: Called with a step and its evidence as each search for it ends.
+    """
+
+    document: Document
+    evidence: Mapping[Sentence, Evidence]
+    effort: Effort | None
+    crew: Crew
+    _: KW_ONLY
+    instance: Instance | None = None
+    library: Callable[[], Library] = Library
+    replay_seconds: float = REPLAY_SECONDS
+    hopeless: Mapping[Sentence, str] = field(default_factory=dict)
+    on_found: Callable[[Sentence, Evidence], object] = lambda step, evidence: None
+
+    def outcomes(self) -> dict[Sentence, Outcome]:
+        """One for each goal, and for each sentence that a goal may rest on."""
+        steps = (each for each in self.document.ancestry() if each.needs_proof)
+        self._steps = {
+            step: _Progress(self.evidence.get(step, {}), self.hopeless.get(step)) for step in steps
+        }
+        self._judge()
+        while self.effort is not None and (jobs := self._jobs(self.effort)):
+            self.crew.map(partial(self._search, self.effort), jobs)
+            self._judge()
+        return {step: progress.outcome() for step, progress in self._steps.items()}
+
+    def _judge(self) -> None:
+        if not (known := {step: each.evidence for step, each in self._steps.items() if each.evidence}):
+            return
+        job = partial(_judgements, self.document, list(self._steps), known, self.library)
+        ending = self.crew.run(job, self.replay_seconds)
+        failed = repeat(Judgement(reason=f"the check {ending.failure}"))
+        for progress, judgement in zip(self._steps.values(), ending.value or failed, strict=False):
+            progress.judgement = judgement
+
+    def _aims(self, step: Sentence, effort: Effort) -> Aim:
+        judgement, aims = self._steps[step].judgement, Aim.NOTHING
+        if judgement.is_settled and judgement.verdict != Verdict.FOLLOWS:
+            return aims
+        is_goal = step in self.document.goals
+        if effort.proves and not judgement.is_derived:
+            aims |= Aim.PROOF
+        # A result that follows from a false line may be false itself.
+        is_in_doubt = is_goal and step.kind == "result" and bool(judgement.needs)
+        if effort.refutes and (is_in_doubt or not judgement.is_derived):
+            aims |= Aim.WITNESS
+        if is_goal and not judgement.is_settled and (judgement.is_derived or effort.proves):
+            aims |= Aim.EXAMPLE
+        return aims & ~self._steps[step].tried
+
+    def _jobs(self, effort: Effort) -> list[dict[Sentence, Aim]]:
+        """What to search for next: for each job, its sentences and their aims."""
+        wanted = {step: aims for step in self._steps if (aims := self._aims(step, effort))}
+        # A cited lemma comes first, since what it says depends on which assumptions its proof uses.
+        wanted = {step: aims for step, aims in wanted.items() if wanted.keys().isdisjoint(_lemma_steps(step))}
+        for step, aims in wanted.items():
+            progress = self._steps[step]
+            progress.tried |= aims
+            progress.witness = {}  # If it had one, that did not stand.
+            progress.example = {} if "contradiction" in progress.example else progress.example
+        if effort.is_shared:
+            return [wanted] if wanted else []
+        if len(self.document.goals) == 1:
+            return [{step: aims} for step, aims in wanted.items()]
+        # Lines under the same assumptions share an example. That of a result serves a step too.
+        leaders: list[Sentence] = []
+        for step in sorted(wanted, key=lambda step: step.kind != "result"):
+            if Aim.EXAMPLE in wanted[step] and not any(_serves(leader, step) for leader in leaders):
+                leaders.append(step)
+        own = [{step: rest} for step, aims in wanted.items() if (rest := aims & ~Aim.EXAMPLE)]
+        return [*({leader: Aim.EXAMPLE} for leader in leaders), *own]
+
+    def _search(self, effort: Effort, job: dict[Sentence, Aim]) -> None:
+        lemmas = {lemma: self._steps[lemma].evidence for step in job for lemma in _lemma_steps(step)}
+        request = Request(Document.of(*job), tuple(job.values()), lemmas, effort, self.instance, self.library)
+        ending = self.crew.run(partial(_SEARCH, request), effort.wall_seconds)
+        news = ending.value or repeat(Found(reason="nothing was established"))
+        for (step, aims), found in zip(job.items(), news, strict=False):
+            if ending.failure is not None:
+                found = replace(found, reason=f"{found.reason}; the check {ending.failure}", seconds=None)
+            is_shared = aims == Aim.EXAMPLE and not effort.is_shared
+            for each in (
+                [goal for goal in self.document.goals if _serves(step, goal)] if is_shared else [step]
+            ):
+                self._record(each, aims, found, fits=each is step or not _has_conditions(step))
+
+    def _record(self, step: Sentence, aims: Aim, found: Found, fits: bool) -> None:
+        progress = self._steps[step]
+        if fits or "contradiction" not in found.evidence:
+            progress.add(found.evidence)
+        else:  # The contradiction may lie in the conditions of the other line, so this one looks for itself.
+            progress.tried &= ~Aim.EXAMPLE
+        if aims != Aim.EXAMPLE or progress.judgement.is_derived:
+            progress.notes = found
+        if "proof" in found.evidence:
+            progress.tried &= ~Aim.WITNESS  # The search stopped at the proof, which may yet have a gap.
+        self.on_found(step, progress.evidence)
+
+
+def _serves(leader: Sentence, step: Sentence) -> bool:
+    """Whether an example for the one is an example for the other."""
+    return leader is step or (not _has_conditions(step) and leader.assumptions == step.assumptions)
+
+
+def _has_conditions(step: Sentence) -> bool:
+    return step.kind == "result" and bool(step.conditions)
 
 
 def _lemma_steps(step: Sentence) -> list[Sentence]:
-    lemmas = [use.sentence for use in step.at_hand if use.is_lemma]
+    lemmas = [use.sentence for use in step.uses if use.is_lemma and not use.sentence.chooses]
     return [each for each in Document((), tuple(lemmas)).ancestry() if each.needs_proof]
 
 
-def _judge(
+def _judgements(
     document: Document,
     steps: Sequence[Sentence],
     evidence: Mapping[Sentence, Evidence],
     library: Callable[[], Library],
 ) -> Iterator[list[Judgement]]:
-    """A job for a worker. A step that is no goal needs no example, and its proof is not told."""
+    """A job for a worker. Only the proofs of the goals are told, so only those are sent back."""
     checker = Checker(evidence, library)
     yield [
         checker.judge(step) if step in document.goals else replace(checker.judge(step), derivation=None)
         for step in steps
     ]
-
-
-def _outcome(found: Found, judgement: Judgement) -> Outcome:
-    was_rejected = "rejected" in (judgement.reason or "")
-    reason = judgement.reason if judgement.is_settled or was_rejected else found.reason or judgement.reason
-    return Outcome(found.evidence, reason, found.survived, found.hint, found.seconds, judgement)

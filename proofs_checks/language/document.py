@@ -96,6 +96,8 @@ class Sentence:
         context: The earlier sentences in force. A counterexample must meet the hypotheses among them.
         lemmas: The earlier results that had assumptions of their own, and now hold for any names.
         chooses: Whether the search may also give its proof any of `context` and `lemmas`, or the library.
+        has_finite_means: Whether only an integrable term has a mean. Otherwise that of a non-negative term
+            may be infinite, as on paper.
         cases: Conditions on which the search should split.
         induction: The variable on which the search should induct.
         text: Its formula as it was typed.
@@ -115,6 +117,7 @@ class Sentence:
     context: tuple[Sentence, ...] = ()
     lemmas: tuple[Sentence, ...] = ()
     chooses: bool = False
+    has_finite_means: bool = False
     cases: tuple[Term, ...] = ()
     induction: Term | None = None
     span: Span | None = None

@@ -24,9 +24,10 @@ from functools import lru_cache
 from typing import Any
 
 from proofs_checks.kernel.certificate import reading
-from proofs_checks.kernel.definedness import defined_and_true
+from proofs_checks.kernel.definedness import defined, defined_and_true
 from proofs_checks.kernel.enclose import holds_on_box
-from proofs_checks.kernel.facts import Fact, assume, cite
+from proofs_checks.kernel.facts import Fact, Step, assume, cite, derive
+from proofs_checks.kernel.infinity import allowing_infinity
 from proofs_checks.language.claims import Claim
 from proofs_checks.language.document import Sentence, Use
 from proofs_checks.language.errors import ClaimError
@@ -99,9 +100,14 @@ class Judgement:
         return self.verdict != Verdict.UNKNOWN
 
 
+@lru_cache(KEPT)
 def meaning(sentence: Sentence) -> Term:
     """What the kernel holds of a sentence: its statement, with the conditions under which it is defined."""
-    return defined_and_true(sentence.statement)
+    if sentence.kind != "definition":
+        return (defined_and_true if sentence.has_finite_means else allowing_infinity)(sentence.statement)
+    # Whoever defines a term does not thereby assume that the formula for it has a value.
+    conditions = (*map(defined_and_true, sentence.conditions), defined(sentence.formula))
+    return replace(sentence, conditions=conditions).statement
 
 
 class Checker:
@@ -134,12 +140,27 @@ class Checker:
 
     def premises(self, sentence: Sentence, uses: Sequence[Use]) -> list[Fact]:
         """The facts for these uses. A line that is not proved is assumed, so what rests on it shows that."""
-        return [premise(self._derive(use.sentence)[0], use, sentence.variables) for use in uses]
+        return [self._premise(use, sentence.variables) for use in uses]
 
     def lemmas(self) -> Mapping[str, Sentence]:
         library = self._library()
         self._evidence = {**library.evidence, **self._evidence}
         return library.lemmas
+
+    def _premise(self, use: Use, indices: tuple[Term, ...]) -> Fact:
+        lemma = use.sentence
+        fact, judgement = self._derive(lemma)
+        if not (use.is_lemma and lemma.chooses):
+            return premise(fact, use, indices)
+        # The lemma has all its assumptions as premises, so what it says does not depend on its proof.
+        assumed = [assume(meaning(each)) for each in lemma.assumptions]
+        if judgement.is_derived and not judgement.needs:
+            return premise(_resting_on(tuple(assumed), fact), use, indices)
+        # It is not proved. A mock-up gives the formula that it would yield, and that formula is assumed.
+        mock_up = derive(fact.formula, Step("solver"), assumed, solver=lambda algebra, relations: True)
+        formula = premise(mock_up, use, indices).formula
+        self._unproved.setdefault(formula, lemma)
+        return assume(formula)
 
     def _derive(self, sentence: Sentence) -> tuple[Fact, Judgement]:
         if sentence not in self._derived:
@@ -184,10 +205,16 @@ class Checker:
         )
 
 
+@lru_cache(KEPT)
+def _resting_on(assumed: tuple[Fact, ...], fact: Fact) -> Fact:
+    return derive(fact.formula, Step("normalise"), [*assumed, fact])
+
+
 def contradiction(sentence: Sentence) -> tuple[Term, list[Fact]]:
     """The formula that says that the sentence speaks of nothing, and the facts to prove it from."""
     conditions = sentence.conditions if sentence.kind == "result" else ()
-    impossible = replace(sentence, formula=FALSE, conditions=conditions)
+    variables = sentence.variables if conditions else ()
+    impossible = replace(sentence, formula=FALSE, variables=variables, conditions=conditions)
     at_values = (use for use in sentence.uses if use.values and use.sentence.is_assumed and not use.is_lemma)
     uses = (*map(Use, sentence.assumptions), *at_values)
     return meaning(impossible), [premise(assume(meaning(u.sentence)), u, sentence.variables) for u in uses]

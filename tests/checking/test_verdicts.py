@@ -8,7 +8,7 @@ from proofs_checks import ClaimError, assert_claim, check, check_file
 from proofs_checks.checking import attempts
 from proofs_checks.checking.claims import at_witness, replayed
 from proofs_checks.checking.reading import pending
-from proofs_checks.checking.settling import Effort, Request
+from proofs_checks.checking.settling import Aim, Effort, Request
 from proofs_checks.kernel.certificate import encode
 from proofs_checks.kernel.facts import Step
 from proofs_checks.language.document import Document
@@ -92,7 +92,7 @@ def test_undefined_outranks_refuted():
 def searched(pending, seconds):
     """The search in this process, where a test can break it, and then the judgement of what it found."""
     document, effort = Document.of_claim(pending.claim), Effort(seconds=seconds, is_shared=True)
-    *_, (found,) = attempts.attempts(Request(document, {}, (False,), True, effort, None, Library))
+    *_, (found,) = attempts.attempts(Request(document, (~Aim.NOTHING,), {}, effort, None, Library))
     return found, replayed(pending, [found.evidence])
 
 
@@ -105,7 +105,7 @@ def test_a_proof_without_a_point_is_unknown(monkeypatch):
 
 @pytest.mark.parametrize("prover", [lambda *_, **__: Step("normalise"), lambda *_, **__: 1 / 0])
 def test_a_faulty_prover_proves_nothing(monkeypatch, prover):
-    monkeypatch.setattr(attempts, "prove_or_show", prover)
+    monkeypatch.setattr("proofs_checks.search.sentences.prove_or_show", prover)
     assert searched(claim("exp(x) >= 1 + x"), 0.5)[1].verdict == "unknown"
 
 

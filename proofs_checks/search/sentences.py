@@ -1,0 +1,66 @@
+"""The search for a proof of one sentence, which also chooses the lemmas and lines that it uses."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from math import inf
+from typing import Any
+
+from proofs_checks.kernel.certificate import encode
+from proofs_checks.kernel.facts import Step
+from proofs_checks.language.document import Sentence, Use
+from proofs_checks.language.errors import ClaimError
+from proofs_checks.language.terms import Term
+from proofs_checks.search.lemmas.choice import fitting
+from proofs_checks.search.prover import prove_or_show
+from proofs_checks.verify.premises import write_use
+from proofs_checks.verify.verdicts import Checker, meaning
+
+_MOST_LEMMAS = 2
+
+
+class ProofSearch:
+    """Three tries, each with its seconds of processor time.
+
+    Attributes:
+        evidence: The proof and what it uses, once one is found.
+        resisting: The part of the sentence that the last try could not prove.
+    """
+
+    def __init__(self, sentence: Sentence, checker: Checker, trusts_z3: bool) -> None:
+        self._sentence, self._checker, self._trusts_z3 = sentence, checker, trusts_z3
+        self._given = checker.premises(sentence, sentence.uses)
+        self._fitting: list[Use] = []
+        self.evidence: dict[str, Any] = {}
+        self.resisting: Term | None = None
+
+    def quickly(self, seconds: float) -> None:
+        self._try(seconds, [], trust_z3=False)
+
+    def by_lemma(self, seconds: float) -> None:
+        """Lemmas that were cited without values, and any from the library, at the values that fit."""
+        sentence = self._sentence
+        bare = [use.sentence for use in sentence.uses if use == Use(use.sentence, is_lemma=True)]
+        self._fitting = fitting(sentence, bare)[:_MOST_LEMMAS]
+        offered = fitting(sentence, self._checker.lemmas().values()) if sentence.chooses else []
+        choices = [[use] for use in (*self._fitting, *offered[:_MOST_LEMMAS])]
+        for uses in choices:
+            if not self.evidence:
+                self._try(seconds / max(len(choices), 2), uses, trust_z3=False)
+
+    def thoroughly(self, seconds: float) -> None:
+        self._try(seconds, self._fitting, self._trusts_z3)
+
+    def _try(self, seconds: float, uses: Sequence[Use], trust_z3: bool) -> None:
+        sentence = self._sentence
+        with suppress(ClaimError):  # A lemma may not take the values that seemed to fit.
+            facts = [*self._given, *self._checker.premises(sentence, uses)]
+            found = prove_or_show(
+                meaning(sentence), facts, seconds, trust_z3, inf, sentence.cases, sentence.induction
+            )
+            if not isinstance(found, Step):
+                self.resisting = found
+                return
+            lemmas = self._checker.lemmas() if uses and sentence.chooses else {}
+            names = {lemma: name for name, lemma in lemmas.items()}
+            written = [write_use(use, names.get(use.sentence)) for use in uses]
+            self.evidence = {"proof": encode(found)} | ({"uses": written} if written else {})
