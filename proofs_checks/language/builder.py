@@ -15,14 +15,14 @@ from proofs_checks.language.errors import ClaimError, Misreading
 from proofs_checks.language.limits import MAX_LITERAL_DIGITS, MAX_NESTING, MAX_NODES, Sizes
 from proofs_checks.language.names import GRADIENT, plain
 from proofs_checks.language.scope import Declaration, Scope
-from proofs_checks.language.syntax import Node, said_of
-from proofs_checks.language.terms import Sort, Term, all_of, apply, number, variable
-from proofs_checks.language.vocabulary import (
+from proofs_checks.language.syntax.tree import Node, said_of
+from proofs_checks.language.syntax.vocabulary import (
     FUNCTIONS,
     NOT_NUMBERS,
     SYMPY_OPERATORS,
     unknown_function,
 )
+from proofs_checks.language.terms import Sort, Term, all_of, apply, number, variable
 
 _VARIABLE = Declaration("variable")
 ZERO_VECTOR = terms.ZERO * variable("origin", Sort.VECTOR)  # No term is a vector without holding a name.

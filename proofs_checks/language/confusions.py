@@ -7,8 +7,14 @@ from difflib import SequenceMatcher
 
 from proofs_checks.language.names import GREEK, plain, spelling_key, subscripted
 from proofs_checks.language.scope import Mention
-from proofs_checks.language.syntax import Node
-from proofs_checks.language.vocabulary import CONSTANTS, FUNCTIONS, NOUNS, VARIABLE_FUNCTIONS, is_symbol
+from proofs_checks.language.syntax.tree import Node
+from proofs_checks.language.syntax.vocabulary import (
+    CONSTANTS,
+    FUNCTIONS,
+    NOUNS,
+    VARIABLE_FUNCTIONS,
+    is_symbol,
+)
 
 _LONGEST_PRODUCT = 40
 _LATIN_TWINS = dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΥΧο", "ABEZHIKMNOPTYXo", strict=True))

@@ -9,9 +9,9 @@ from proofs_checks.language.errors import Misreading
 from proofs_checks.language.limits import MAX_NESTING, MAX_NODES
 from proofs_checks.language.names import GRADIENT
 from proofs_checks.language.scope import Declaration, Mention, Scope, symbol_name
-from proofs_checks.language.syntax import Node
+from proofs_checks.language.syntax.tree import Node
+from proofs_checks.language.syntax.vocabulary import FUNCTIONS, PROJECTION
 from proofs_checks.language.terms import Sort
-from proofs_checks.language.vocabulary import FUNCTIONS, PROJECTION
 
 
 def sequences(mentions: Iterable[Mention], scope: Scope) -> frozenset[str]:

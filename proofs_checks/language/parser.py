@@ -14,9 +14,9 @@ from proofs_checks.language.errors import ClaimError, Misreading
 from proofs_checks.language.inference import Slot, Sorts, View, sequences, with_sorts
 from proofs_checks.language.names import GRADIENT, spelling_key
 from proofs_checks.language.scope import Declaration, Mention, Scope, listed, vetted
-from proofs_checks.language.syntax import Node
+from proofs_checks.language.syntax.tree import Node
+from proofs_checks.language.syntax.vocabulary import may_be_function
 from proofs_checks.language.terms import INDEXED, Sort, Term, conjuncts, subterms
-from proofs_checks.language.vocabulary import may_be_function
 
 
 def parse(text: str, scope: Scope | None = None) -> Term:

@@ -15,11 +15,11 @@ from proofs_checks.language.errors import ClaimError, Misreading
 from proofs_checks.language.files import file_text
 from proofs_checks.language.limits import MAX_DOCUMENT_NODES, MAX_RECURSIONS
 from proofs_checks.language.names import NAME, plain, spelling_key, spelt_out
-from proofs_checks.language.naming import Naming, mark_unread, stretches
 from proofs_checks.language.notation import Abbreviation, Notation, described
-from proofs_checks.language.outline import outline
-from proofs_checks.language.places import GOALS, Entry, Level, depends_on, entries
-from proofs_checks.language.recursions import Clause, IllFounded, Solution, solved
+from proofs_checks.language.proofs.naming import Naming, mark_unread, stretches
+from proofs_checks.language.proofs.outline import outline
+from proofs_checks.language.proofs.places import GOALS, Entry, Level, depends_on, entries
+from proofs_checks.language.proofs.recursions import Clause, IllFounded, Solution, solved
 from proofs_checks.language.terms import Term, all_of, conjuncts, equal, subterms, variable
 
 _KINDS: dict[str, Kind] = {"assume": "assumption", "cite": "cited", "step": "step", "then": "result"}

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal
 
-from proofs_checks.language.ambiguity import explained, refuse_ambiguity
 from proofs_checks.language.errors import ClaimError, Misreading
 from proofs_checks.language.names import canonical, plain, spelling_key, spelt_out, subscripted
-from proofs_checks.language.syntax import Node, syntax_tree
+from proofs_checks.language.syntax.ambiguity import explained, refuse_ambiguity
+from proofs_checks.language.syntax.grammar import syntax_tree
+from proofs_checks.language.syntax.tree import Node
+from proofs_checks.language.syntax.vocabulary import FUNCTIONS, is_symbol
 from proofs_checks.language.terms import Sort, Term, variable
-from proofs_checks.language.vocabulary import FUNCTIONS, is_symbol
 
 Kind = Literal["variable", "definition", "call", "random", "unread"]
 

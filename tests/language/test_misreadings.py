@@ -42,6 +42,7 @@ def shown(claim):
         ("Max(a, b) >= Abs(arctan(x))", "max(a, b) >= abs(atan(x))"),
         ("n! >= 2(n - 1)!", "factorial(n) >= 2*factorial(n - 1)"),
         ("n!=0 or 0!=x", "n != 0 or 0 != x"),
+        ("0 <= x, x <= 1", "0 <= x <= 1"),
         ("x >= y.", "x >= y"),
         ("x >= 0.5;", "x >= 0.5"),
         ("x > 0 given 0 < x < inf", "x > 0 given 0 < x"),

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 
 from proofs_checks.language.errors import Misreading
 from proofs_checks.language.inference import Slot
+from proofs_checks.language.proofs.sentences import Line
 from proofs_checks.language.scope import Declaration, Mention, Scope
-from proofs_checks.language.sentences import Line
-from proofs_checks.language.syntax import Node
+from proofs_checks.language.syntax.tree import Node
 
 GOALS = ("step", "then")
 HEADERS = ("for", "if", "otherwise")

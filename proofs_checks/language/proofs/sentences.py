@@ -9,13 +9,14 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from itertools import count, filterfalse, pairwise
 
-from proofs_checks.language.ambiguity import explained, refuse_ambiguity
-from proofs_checks.language.classes import CLASSES, KNOWN, Class
 from proofs_checks.language.document import Span
 from proofs_checks.language.errors import Misreading
 from proofs_checks.language.names import NAME, names_in, plain, spelt_out
-from proofs_checks.language.syntax import Grammar, Node
-from proofs_checks.language.vocabulary import NOUNS, is_built_in, is_symbol
+from proofs_checks.language.proofs.classes import CLASSES, KNOWN, Class
+from proofs_checks.language.syntax.ambiguity import explained, refuse_ambiguity
+from proofs_checks.language.syntax.grammar import Grammar
+from proofs_checks.language.syntax.tree import Node
+from proofs_checks.language.syntax.vocabulary import NOUNS, is_built_in, is_symbol
 
 KEYWORDS = {
     word: word for word in ("assume", "let", "draw", "vectors", "integers", "cite", "then", "include")

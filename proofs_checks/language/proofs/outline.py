@@ -11,7 +11,7 @@ from proofs_checks.language.errors import ClaimError, Misreading
 from proofs_checks.language.files import file_text
 from proofs_checks.language.limits import MAX_BLOCKS, MAX_CHARACTERS, MAX_FILE_BYTES, MAX_SENTENCES
 from proofs_checks.language.names import plain
-from proofs_checks.language.sentences import (
+from proofs_checks.language.proofs.sentences import (
     RELATION,
     Line,
     Source,
@@ -19,7 +19,7 @@ from proofs_checks.language.sentences import (
     keyword,
     read_sentence,
 )
-from proofs_checks.language.syntax import Node
+from proofs_checks.language.syntax.tree import Node
 
 _HINT = re.compile(r"(?<![^\s])(?i:by|since|because)(?![^\s(])")
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from proofs_checks.language.errors import Misreading
-from proofs_checks.language.syntax import Node
-from proofs_checks.language.vocabulary import (
+from proofs_checks.language.syntax.tree import Node
+from proofs_checks.language.syntax.vocabulary import (
     ABSENT,
     FUNCTIONS,
     NOUNS,
@@ -249,6 +249,8 @@ def _list(node: Node, text: str) -> Findings:
 def _may_share_bounds(left: Node, right: Node) -> bool:
     """As in `0 < a, b < 1` and `0 < |a|, |b| < 1`."""
     last, first = left.args[-1], right.args[0]
+    if [part.text for part in last.walk()] == [part.text for part in first.walk()]:
+        return False
     if last.kind == first.kind == "name":
         return True
     is_one_way = left.signs[-1][0] == right.signs[0][0] != "="

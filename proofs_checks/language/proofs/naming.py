@@ -16,12 +16,12 @@ from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.inference import Slot, Sorts, View, sequences, with_sorts
 from proofs_checks.language.limits import MAX_DOCUMENT_NODES
 from proofs_checks.language.names import GRADIENT, subscripted
-from proofs_checks.language.places import GOALS, Entry, Frame, Level
+from proofs_checks.language.proofs.places import GOALS, Entry, Frame, Level
+from proofs_checks.language.proofs.sentences import Line
 from proofs_checks.language.scope import Declaration, Mention, Scope
-from proofs_checks.language.sentences import Line
-from proofs_checks.language.syntax import Node
+from proofs_checks.language.syntax.tree import Node
+from proofs_checks.language.syntax.vocabulary import ABSENT, PROJECTION, is_built_in, may_be_function
 from proofs_checks.language.terms import Sort
-from proofs_checks.language.vocabulary import ABSENT, PROJECTION, is_built_in, may_be_function
 
 _GIVEN_SORTS = {"vectors": Sort.VECTOR, "integers": Sort.INTEGER}
 
