@@ -14,14 +14,15 @@ from hsgd_theory import evaluate, parameters
 from hsgd_theory.bounds import find
 from hsgd_theory.errors import InputError, unknown_name
 from hsgd_theory.precision import arb_precision
+from hsgd_theory.worst_case.lower.bounce import Bounce
 from hsgd_theory.worst_case.lower.line import Line
 from hsgd_theory.worst_case.lower.staircase import Staircase
 from hsgd_theory.worst_case.lower.triangle import Triangle
-from hsgd_theory.worst_case.setting import Setting, ball
+from hsgd_theory.worst_case.setting import Setting, ball, midpoint
 from hsgd_theory.worst_case.upper import closed_forms
 from hsgd_theory.worst_case.upper.radial import Radial
 
-Instance: TypeAlias = Staircase | Line | Triangle
+Instance: TypeAlias = Staircase | Bounce | Line | Triangle
 
 BITS = 128
 _DIGITS = 12
@@ -63,8 +64,8 @@ class Question:
             value = compute(self.setting) * ball(self.values["G"] * self.values["D"])
             if not (value.is_finite() if upwards else value > 0):
                 return Decimal("inf" if upwards else 0)
-            mantissa, exponent = map(int, (value.upper() if upwards else value.lower()).man_exp())
-        exact, context = mantissa * Fraction(2) ** exponent, decimal_context(upwards)
+            exact = midpoint(value.upper() if upwards else value.lower())
+        context = decimal_context(upwards)
         return context.normalize(context.divide(exact.numerator, exact.denominator))
 
     def bounds(self) -> dict[str, Decimal]:

@@ -14,6 +14,7 @@ import numpy as np
 from hsgd_theory.errors import InputError
 from hsgd_theory.exact import exact, exact_text
 from hsgd_theory.worst_case.ends import Ends, Instance, Question
+from hsgd_theory.worst_case.lower.bounce import Bounce
 from hsgd_theory.worst_case.lower.laws import Law
 from hsgd_theory.worst_case.lower.line import Line
 from hsgd_theory.worst_case.lower.staircase import Staircase
@@ -111,6 +112,8 @@ def _read(path: Path) -> tuple[Question, dict[str, Fraction | float], Instance, 
 def _instance(fields: Mapping[str, Any]) -> Instance:
     if fields["kind"] == "staircase":
         return Staircase(index(fields["dimension"]), exact("chance", fields["chance"]))
+    if fields["kind"] == "bounce":
+        return Bounce(exact("height", fields["height"]), index(fields["first"]), index(fields["last"]))
     if fields["kind"] == "line":
         return _line(fields)
     if fields["kind"] != "triangle":

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from hsgd_theory.precision import arb_precision
 from hsgd_theory.worst_case.ends import BITS, Ends, Instance, Question
-from hsgd_theory.worst_case.lower import instance_search, staircase
+from hsgd_theory.worst_case.lower import bounce, instance_search, staircase
 from hsgd_theory.worst_case.lower.line import Line
 from hsgd_theory.worst_case.setting import Rejected, Setting
 from hsgd_theory.worst_case.upper import radial_search
@@ -73,8 +73,9 @@ def _closed_forms(question: Question) -> Ends:
     setting = question.setting
     with arb_precision(BITS):
         first, *others = staircase.candidates(setting)
+        bounces = bounce.candidates(setting)
     slides: list[Instance] = [Line(Fraction(1), setting.R, cells=1, start=1)] if setting.R else []
-    return reduce(Ends.with_instance, [*others, *slides], Ends.of(question, first))
+    return reduce(Ends.with_instance, [*others, *slides, *bounces], Ends.of(question, first))
 
 
 def _findings(setting: Setting, cells: int, tick: Callable[[], None]) -> Iterator[Instance | Radial]:

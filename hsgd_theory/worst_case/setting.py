@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 from numpy.typing import NDArray
 
 from hsgd_theory import balls, parameters
@@ -14,6 +15,8 @@ from hsgd_theory.schedules import total
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
+
+_POWER_SUM = total(parameters.t**-parameters.decay)
 
 
 class Rejected(InputError):
@@ -32,6 +35,11 @@ def rational(number: Fraction | float) -> fmpq:
 
 def ball(number: Fraction | float) -> arb:
     return arb(rational(number))
+
+
+def midpoint(number: arb) -> Fraction:
+    mantissa, exponent = number.mid().man_exp()
+    return int(mantissa) * Fraction(2) ** int(exponent)
 
 
 @dataclass(frozen=True)
@@ -59,11 +67,11 @@ class Setting:
     def step(self, t: int) -> arb:
         return ball(self.eta) * arb(t) ** ball(-self.decay)
 
-    def step_sum(self, count: int) -> arb:
-        """The sum of the first steps, at a cost that does not grow with their number."""
+    def step_sum(self, count: int, power: Fraction = Fraction(1)) -> arb:
+        """The sum of a power of the first steps, at a cost that does not grow with their number."""
         if count == 0:
             return arb(0)
-        return ball(self.eta) * balls.ball(_POWER_SUM, {"T": count, "decay": self.decay})
+        return ball(self.eta) ** ball(power) * _power_sum(count, self.decay * power, ctx.prec)
 
     def rough_steps(self) -> Floats:
         """Every step as a double, for the searches."""
@@ -71,4 +79,7 @@ class Setting:
         return float(self.eta) * np.power(np.arange(1, self.T + 1, dtype=np.float64), -decay)
 
 
-_POWER_SUM = total(parameters.t**-parameters.decay)
+@lru_cache(maxsize=1024)
+def _power_sum(count: int, decay: Fraction, precision: int) -> arb:
+    """Remembered for each precision, since the closed forms' searches ask for the same sums many times."""
+    return balls.ball(_POWER_SUM, {"T": count, "decay": decay})

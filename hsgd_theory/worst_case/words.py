@@ -8,18 +8,19 @@ from flint import arb
 from hsgd_theory.exact import brief, exact_text, rounded
 from hsgd_theory.precision import arb_precision
 from hsgd_theory.worst_case.ends import BITS, Instance
+from hsgd_theory.worst_case.lower.bounce import Bounce
 from hsgd_theory.worst_case.lower.laws import Move
 from hsgd_theory.worst_case.lower.line import Line
 from hsgd_theory.worst_case.lower.staircase import Staircase
 from hsgd_theory.worst_case.lower.triangle import Triangle
-from hsgd_theory.worst_case.setting import Setting, ball
+from hsgd_theory.worst_case.setting import Setting, ball, midpoint
 
 _NEGLIGIBLE = 1e-6  # A chance below this is only the margin that a search leaves for rounding.
 
 
 def classes(instance: Instance, setting: Setting) -> dict[str, str]:
     """The problems for which each end holds."""
-    knows_time = isinstance(instance, Triangle) or (isinstance(instance, Line) and instance.laws)
+    knows_time = isinstance(instance, Triangle | Bounce) or (isinstance(instance, Line) and instance.laws)
     lower = (
         f"one convex F with kinks, in dimension {brief(Fraction(dimension(instance)))}, with an oracle that "
         f"depends on the point {'and the number of the step' if knows_time else 'alone'}"
@@ -35,23 +36,32 @@ def classes(instance: Instance, setting: Setting) -> dict[str, str]:
 def dimension(instance: Instance) -> int:
     if isinstance(instance, Staircase):
         return instance.dimension
-    return 2 if isinstance(instance, Triangle) or instance.swerves else 1
+    return 2 if isinstance(instance, Triangle) or (isinstance(instance, Line) and instance.swerves) else 1
 
 
 def description(instance: Instance, setting: Setting) -> str:
     with arb_precision(BITS):
         if isinstance(instance, Staircase):
             return _staircase(instance, setting)
+        if isinstance(instance, Bounce):
+            return _bounce(instance, setting)
         if isinstance(instance, Triangle):
             return _triangle(instance, setting)
         return _line(instance, setting)
 
 
 def _rough(number: Fraction | arb) -> str:
-    if isinstance(number, arb):
-        mantissa, exponent = number.mid().man_exp()
-        number = int(mantissa) * Fraction(2) ** int(exponent)
-    return exact_text(Fraction(rounded(number, 3)))
+    return exact_text(Fraction(rounded(midpoint(number) if isinstance(number, arb) else number, 3)))
+
+
+def _bounce(bounce: Bounce, setting: Setting) -> str:
+    spike = ball(bounce.height) / setting.step(bounce.first)
+    return (
+        "F has the slope G on an interval, and the iterate slides down without noise from "
+        f"{_rough(bounce.start(setting))} D. At the minimiser the gradient is 0, but for a rare spike that "
+        f"throws the iterate out to {_rough(bounce.height)} D. At step {brief(Fraction(bounce.first))} it is "
+        f"{_rough(spike)} G with chance {_rough(spike ** ball(-setting.p))}."
+    )
 
 
 def _staircase(stairs: Staircase, setting: Setting) -> str:

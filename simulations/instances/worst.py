@@ -14,6 +14,7 @@ from hsgd_theory.errors import InputError
 from hsgd_theory.parameters import PARAMETERS
 from hsgd_theory.worst_case import layout
 from hsgd_theory.worst_case.ends import Ends
+from hsgd_theory.worst_case.lower.bounce import Bounce
 from hsgd_theory.worst_case.lower.staircase import Staircase
 from simulations.engine import outputs
 from simulations.engine.loop import Job
@@ -49,6 +50,28 @@ class _Cube(Instance):
 
     def sample(self, x: Array, t: Array, *uniforms: Array) -> Array:
         return self.gradient(x) * (jnp.abs(uniforms[0]) <= self.chance) / self.chance
+
+
+class _Bounce(Instance):
+    """A bounce. From the step `first` to `last`, the gradient at 0 may be `spike` times t**decay."""
+
+    G: float
+    p: float
+    spike: float
+    decay: float
+    first: float
+    last: float
+
+    def gap(self, x: Array) -> Array:
+        return self.G * x[0]
+
+    def gradient(self, x: Array) -> Array:
+        return jnp.where(x > 0, self.G, 0.0)
+
+    def sample(self, x: Array, t: Array, *uniforms: Array) -> Array:
+        spike = self.spike * t**self.decay
+        thrown = (x <= 0) & (t >= self.first) & (t <= self.last) & (jnp.abs(uniforms[0]) <= spike**-self.p)
+        return jnp.where(thrown, -self.G * spike, self.gradient(x))
 
 
 class _Polygon(Set):
@@ -115,7 +138,15 @@ def build(ends: Ends) -> Instance:
         side, chance = D * float(setting.R) / instance.dimension**0.5, float(instance.chance)
         slope = G * chance ** float(1 - 1 / setting.p)
         return _Cube(slope, chance, start=np.full(instance.dimension, side), domain=Box(0, side))
-    plane = layout.of(instance, setting)
+    if isinstance(instance, Bounce):
+        shape = setting.p, instance.height / setting.eta, setting.decay, instance.first, instance.last
+        p, spike, decay, first, last = map(float, shape)
+        start = np.array([D * float(instance.start(setting))])
+        return _Bounce(G, p, spike, decay, first, last, start=start, domain=Box(0, D))
+    return _plane(layout.of(instance, setting), G, D)
+
+
+def _plane(plane: layout.Layout, G: float, D: float) -> _Plane:
     near = 1e-9 * np.abs(plane.corners).max()
     rows = [(beside, *(law for _, law in along)) for beside, along in plane.steps]
     width, depth = max(map(len, rows)), max(len(law) for row in rows for law in row)

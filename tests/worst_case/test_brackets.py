@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import Counter
 from fractions import Fraction
 
 import numpy as np
@@ -13,6 +14,7 @@ import hsgd_theory
 from hsgd_theory import InputError, worst
 from hsgd_theory.worst_case import layout, search
 from hsgd_theory.worst_case.ends import Question
+from hsgd_theory.worst_case.lower import bounce, staircase
 from hsgd_theory.worst_case.lower.line import Line
 from hsgd_theory.worst_case.lower.staircase import Staircase
 from hsgd_theory.worst_case.lower.triangle import Triangle
@@ -186,13 +188,32 @@ def test_the_clipped_theorem_matches_its_own_constant():
     assert float(bracket.upper) == pytest.approx((0.5 + kappa * 1000 * 0.125**1.5) / 125)
 
 
-@pytest.mark.parametrize(("p", "limit"), [(1.2, 0.708), (1.5, 0.658), (1.8, 0.772)])
-def test_a_long_horizon_takes_the_closed_forms(p, limit):
-    T = 10**30
-    bracket = worst("convex", p=p, T=T, eta=p / (2 * p - 2) * T ** (-1 / p), **UNITS)
-    assert float(bracket.lower) * T ** (1 - 1 / p) == pytest.approx(limit, rel=0.01)
-    assert float(bracket.upper) * T ** (1 - 1 / p) == pytest.approx(1)
-    assert "closed forms" in bracket.note
+@pytest.mark.parametrize(("p", "staircase_limit"), [(1.2, 0.708), (1.5, 0.658), (1.8, 0.772)])
+def test_a_long_horizon_takes_the_closed_forms(p, staircase_limit):
+    """The step is the best for convex-sharp, and the gaps are in units of its bound, T^(1/p - 1)."""
+    T, h = 10**30, p / (2 * p - 2)
+    bracket, unit = worst("convex", p=p, T=T, eta=h * T ** (-1 / p), **UNITS), T ** (1 / p - 1)
+    assert float(bracket.lower) / unit == pytest.approx((1 + h**p) / (2 * h), rel=0.01)
+    assert float(bracket.upper) / unit == pytest.approx(1) and "closed forms" in bracket.note
+    setting = bracket.ends.question.setting
+    with ctx.workprec(128):
+        gap = float(staircase.candidates(setting)[-1].gap(setting))
+    assert gap / unit == pytest.approx(staircase_limit, rel=0.01)
+
+
+@pytest.mark.parametrize("decay", [0, 0.5])
+def test_the_exact_law_of_a_bounce_exceeds_its_closed_form(decay):
+    setting = Question.read("convex", "sgd", dict(UNITS, p=1.5, R=0.3, T=300, eta=0.11, decay=decay)).setting
+    (found,) = bounce.candidates(setting)
+    steps, height = setting.rough_steps(), float(found.height)
+    masses, total = Counter({float(found.start(setting)): 1.0}), 0
+    for t, step in enumerate(steps, 1):
+        total += step * sum(x * mass for x, mass in masses.items())
+        thrown = masses[0] * (step / height) ** 1.5 * (found.first <= t <= found.last)
+        before, masses = masses, Counter({height: thrown, 0: -thrown})
+        for x, mass in before.items():
+            masses[max(0, x - step)] += mass
+    assert 0.5 < float(found.gap(setting)) / (total / steps.sum()) < 1
 
 
 def test_a_search_that_is_stopped_keeps_its_best(monkeypatch):

@@ -79,6 +79,19 @@ def lower_leaps(law):
         ("triangle", ["instance", "pieces", 0], ["1", "0"], "out of range along the line"),
         ("triangle", ["instance", "laws", 0], lower_leaps, "stops above the line"),
         ("triangle", ["instance", "start", 1], lambda y: f"0.8*{y}", "out of range|too large a moment"),
+        (
+            "line",
+            ["instance"],
+            {"kind": "bounce", "height": "1", "first": 1, "last": 2},
+            "does not end in time",
+        ),
+        (
+            "line",
+            ["instance"],
+            {"kind": "bounce", "height": "0.3", "first": 1, "last": 2},
+            "from a step to D",
+        ),
+        ("clipped", ["instance"], {"kind": "bounce", "height": "0.3", "first": 2, "last": 2}, "is clipped"),
         ("triangle", ["instance"], {"kind": "staircase", "dimension": 2, "chance": "2"}, "needs a dimension"),
     ],
 )

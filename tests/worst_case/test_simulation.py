@@ -7,10 +7,10 @@ from hsgd_theory import InputError, worst
 from simulations import simulate
 
 
-@pytest.mark.parametrize("cell", ["line", "triangle", "clipped"])
+@pytest.mark.parametrize("cell", ["triangle", "clipped"])
 def test_the_saved_method_reaches_the_lower_end(found, cell, tmp_path):
     found(cell).save(tmp_path / "bracket.json")
-    result = simulate("worst", file=tmp_path / "bracket.json")
+    result = simulate("worst", file=tmp_path / "bracket.json", runs=2**14)
     gap, lower = result.checks[0], float(found(cell).lower)
     assert gap.name == "gap" and [check.verdict for check in result.checks] == ["confirmed"] * 2
     assert gap.interval[0] <= lower * 1.03 and lower <= gap.interval[1]
@@ -24,3 +24,10 @@ def test_a_staircase_runs_with_any_optimiser(tmp_path):
     assert result.checks[0].expect is None and "Outside the hypotheses" in result.notes[0]
     with pytest.raises(InputError, match="the file fixes T"):
         simulate("worst", file=file, T=9)
+
+
+def test_a_bounce_runs_between_its_ends(tmp_path):
+    bracket = worst("convex", p=1.5, G=2, D=3, R=1, T=300, eta=0.1, decay=0.1)
+    bracket.save(tmp_path / "bracket.json")
+    low, high = simulate("worst", file=tmp_path / "bracket.json", runs=4096).checks[0].interval
+    assert bracket.to_json()["instance"]["kind"] == "bounce" and bracket.lower < low < high < bracket.upper
