@@ -3,14 +3,18 @@
 python benchmarks/worst_case.py table      # R = D and the paper's step, beside an earlier search's instances
 python benchmarks/worst_case.py clipping   # Clip-SGD at four thresholds
 python benchmarks/worst_case.py inside     # R < D, with constant and decaying steps
+    python benchmarks/worst_case.py bounds     # every upper bound over the truth, as in the HTML report
 """
 
 import sys
 import time
+from functools import partial
 from itertools import product
 
 import hsgd_theory
 from hsgd_theory.worst_case.bracket import short
+from proofs_checks.paper.reports.tightness import tightness
+from simulations import standard_suite
 
 # Certified lower ends from a separate prototype, for T = 1, 4, 16 and 64, and for the four thresholds.
 FLOORS = {
@@ -40,7 +44,7 @@ def inside():
         yield dict(p=p, R=R, T=16, eta=factor * R * 16 ** (decay - 1 / p), decay=decay), None
 
 
-def main(cells):
+def brackets(cells):
     print("parameters | lower | upper | ratio | convex/lower | sharp/lower | instance | lower/floor | CPU s")
     for given, floor in cells():
         began = time.process_time()
@@ -62,8 +66,17 @@ def main(cells):
         print(" | ".join(row), flush=True)
 
 
+def bounds():
+    for row in tightness(standard_suite()):
+        factors = (row.factors.get(p, "") for p in ("1.2", "1.5", "2"))
+        print(
+            f"| `{row.bound}` | {' | '.join(factors)} | {'simulated' if row.simulations else 'certified'} |"
+        )
+
+
 if __name__ == "__main__":
-    choices = {cells.__name__: cells for cells in (table, clipping, inside)}
+    choices = {cells.__name__: partial(brackets, cells) for cells in (table, clipping, inside)}
+    choices["bounds"] = bounds
     if len(sys.argv) != 2 or sys.argv[1] not in choices:
         sys.exit(__doc__)
-    main(choices[sys.argv[1]])
+    choices[sys.argv[1]]()

@@ -10,6 +10,7 @@ from proofs_checks.language.sorts import declarations
 from proofs_checks.paper.entries import Counterexample
 from proofs_checks.paper.reports.notation import abbreviated, presented
 from proofs_checks.paper.reports.prose import prose
+from proofs_checks.paper.reports.tightness import tightness
 from proofs_checks.paper.reports.wording import ORIGINS, Failures, judgement, origins
 from proofs_checks.paper.verification import Verification
 from proofs_checks.report import graph
@@ -47,6 +48,7 @@ def paper_page(verification: Verification, prefixes: Sequence[str] = (), searche
         presented=presented,
         declarations=declarations,
         abbreviated=abbreviated,
+        tightness=tightness(verification.simulations),
         overview=_overview,
         plots=_plots,
         written=written,
