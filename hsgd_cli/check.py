@@ -2,26 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hsgd_cli.common import INTERRUPTED, Html, Json, UsageError, print_json, progress
+from hsgd_cli.common import BAD_INPUT, INTERRUPTED, Html, Json, UsageError, print_json, printable, progress
 from hsgd_files import OutputFile
 
 if TYPE_CHECKING:
     from proofs_checks import Result
+    from proofs_checks.checking.documents import Checked
 
-Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="The time for each claim.")]
+Timeout = Annotated[
+    float, typer.Option(metavar="SECONDS", help="The time for each claim, or each line of a proof.")
+]
 ShowProof = Annotated[bool, typer.Option("--proof", help="Show each proof.")]
 
 
 def check(
     files: Annotated[
-        list[Path] | None, typer.Argument(metavar="[FILE]...", help="Claims files.", show_default=False)
+        list[Path] | None,
+        typer.Argument(metavar="[FILE]...", help="Claims files and proof documents.", show_default=False),
     ] = None,
     statements: Annotated[
         list[str] | None, typer.Option("-e", "--statement", metavar="STATEMENT", help="A claim to check.")
@@ -45,76 +51,142 @@ def check(
     save: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write certificates and witnesses, for hsgd replay.")
     ] = None,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Search anew, and use nothing from the cache.")
+    ] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file changes.")] = False,
     proof: ShowProof = False,
     html: Html = None,
     as_json: Json = False,
 ) -> None:
-    """Prove or refute your own claims."""
+    """Prove or refute your own claims, or each line of a proof."""
     if not files and not statements:
-        raise UsageError('there is nothing to check; name a claims file, or give a claim like -e "x**2 >= 0"')
+        raise UsageError('there is nothing to check; name a file, or give a claim like -e "x**2 >= 0"')
     if (assume or vectors or integers or random or functions) and not statements:
         raise UsageError("-a and the lists of names, such as --vectors, belong to -e; a file states its own")
-    if html and (html.suffix.lower() == ".toml" or html.resolve() in map(Path.resolve, files or ())):
-        raise UsageError(f"--html would write over the claims file {html}; name a page, like report.html")
-    from proofs_checks.checking import certificates
-    from proofs_checks.checking.claims import check_all
-    from proofs_checks.checking.reading import read_file, read_statements
+    if html and (
+        html.suffix.lower() in (".toml", ".proof", ".tex") or html.resolve() in map(Path.resolve, files or ())
+    ):
+        raise UsageError(f"--html would write over the source file {html}; name a page, like report.html")
+    if watch and not files:
+        raise UsageError("--watch needs a file to watch")
+    shared = {
+        "assume": assume,
+        "vectors": vectors,
+        "integers": integers,
+        "random": random,
+        "functions": functions,
+    }
+    options = {key: texts or [] for key, texts in shared.items()}
+    run = _Run(files or [], statements or [], options, timeout, save, html, fresh, proof, as_json)
+    raise typer.Exit(run.watch() if watch else run.once())
 
-    pendings = [pending for file in files or () for pending in read_file(file)]
-    shared = {"assume": assume or [], "vectors": vectors or [], "integers": integers or []}
-    shared |= {"random": random or [], "functions": functions or []}
-    pendings += read_statements(statements or [], shared, first=len(pendings) + 1)
-    if save is not None:
-        certificates.prepare(save)
-    page = OutputFile(html) if html else None
-    finished: dict[int, Result] = {}
-    unsaved: list[OSError] = []
 
-    def keep(place: int, result: Result) -> None:
-        """Each claim is saved as it ends, so that Ctrl-C loses only those under way."""
-        finished[place] = result
-        advance()
+@dataclass
+class _Run:
+    files: Sequence[Path]
+    statements: Sequence[str]
+    options: Mapping[str, Sequence[str]]
+    timeout: float
+    save: Path | None
+    html: Path | None
+    fresh: bool
+    proof: bool
+    as_json: bool
+    sources: set[Path] = field(default_factory=set)  # the files that the last check read
+
+    def once(self) -> int:
+        """Checks and prints all, and returns the exit status. What is finished survives Ctrl-C."""
+        from proofs_checks.checking import certificates, documents
+        from proofs_checks.checking.claims import check_all
+        from proofs_checks.checking.reading import read_file, read_statements
+
+        read = {file: documents.read(file) for file in self.files if documents.is_document(file)}
+        results = [pending for file in self.files if file not in read for pending in read_file(file)]
+        results += read_statements(self.statements, self.options, first=len(results) + 1)
+        if self.save is not None:
+            certificates.prepare(self.save)
+        page = OutputFile(self.html) if self.html else None
+        pendings, checked, status = [*results], [], None
+        results = [replace(each, reason=each.reason or "the check was interrupted") for each in results]
+        unsaved: list[OSError] = []
+
+        def saving(write: Callable[[Path], object]) -> None:
+            try:
+                if self.save is not None:
+                    write(self.save)
+            except OSError as error:
+                unsaved.append(error)
+
+        def keep(place: int, result: Result) -> None:
+            results[place] = result
+            advance()
+            if result.evidence is not None:
+                saving(partial(certificates.save, result))
+
         try:
-            if save is not None and result.evidence is not None:
-                certificates.save(result, save)
-        except OSError as error:
-            unsaved.append(error)
-
-    is_interrupted = False
-    try:
-        with progress("Checking", len(pendings)) as advance:
-            check_all(pendings, timeout, keep)
-    except KeyboardInterrupt:
-        is_interrupted = True
-    results = [
-        finished.get(place, replace(pending, reason=pending.reason or "the check was interrupted"))
-        for place, pending in enumerate(pendings)
-    ]
-    try:
-        report(results, proof, as_json)
-    finally:
+            total = len(pendings) + sum(len(document.goals) for document in read.values())
+            with progress("Checking", total) as advance:
+                check_all(pendings, self.timeout, keep)
+                for file, document in read.items():
+                    checked.append(
+                        documents.check_document(file, self.timeout, document, self.fresh, advance)
+                    )
+                    self.sources |= set(map(Path, checked[-1].sources))
+                    saving(checked[-1].save)
+        except KeyboardInterrupt:
+            status = INTERRUPTED
+        shown = report(results, checked, self.proof, self.as_json)
         if page:
-            from proofs_checks.report.page import claims_page
+            from proofs_checks.report.page import checked_page
 
-            page.write(claims_page(results, timeout))
+            page.write(checked_page(results, checked, self.timeout))
         if unsaved:
             raise unsaved[0]
-        if is_interrupted:
-            raise typer.Exit(INTERRUPTED)
+        return status or shown
+
+    def watch(self) -> int:
+        """Editors often save by replacing a file, so it is the folders that are watched."""
+        from watchfiles import watch
+
+        from proofs_checks import ClaimError
+
+        def is_source(change: object, path: str) -> bool:
+            return Path(path).resolve() in {each.resolve() for each in (*self.files, *self.sources)}
+
+        def stamps() -> list[int]:
+            return [each.stat().st_mtime_ns if each.exists() else 0 for each in self.files]
+
+        changes = watch(*{file.resolve().parent for file in self.files}, watch_filter=is_source)
+        while True:
+            before = stamps()
+            try:
+                if self.once() == INTERRUPTED:
+                    return INTERRUPTED
+            except ClaimError as error:
+                print(f"error: {printable(str(error))}", file=sys.stderr)
+            self.fresh = False
+            sys.stdout.flush()
+            print("Watching for changes; Ctrl-C stops.", file=sys.stderr)
+            if stamps() == before:
+                next(changes)
 
 
-def report(results: Sequence[Result], proof: bool, as_json: bool) -> None:
-    """Prints the results, and ends with the status that they call for."""
+def report(results: Sequence[Result], documents: Sequence[Checked], proof: bool, as_json: bool) -> int:
+    """Prints the results, and returns the exit status that they call for."""
+    everything = [*results, *(result for document in documents for result in document.results)]
     if as_json:
-        claims = [result.to_json() | ({"proof": result.proof} if proof else {}) for result in results]
+        claims = [result.to_json() | ({"proof": result.proof} if proof else {}) for result in everything]
         print_json({"claims": claims})
     else:
         from rich.console import Console
 
-        from proofs_checks.report.terminal import listing, summary
+        from proofs_checks.report.terminal import document_listing, listing, summary
 
-        Console(soft_wrap=True).print(listing(results, proof).append(f"\n{summary(results)}"))
-    if any(result.verdict == "error" for result in results):
-        raise typer.Exit(2)
-    if not all(result.as_expected for result in results):
-        raise typer.Exit(1)
+        text = listing(results, proof)
+        for document in documents:
+            text.append("\n" if text else "").append(document_listing(document, proof))
+        Console(soft_wrap=True).print(text.append(f"\n{summary(everything)}"))
+    if any(result.verdict == "error" for result in everything):
+        return BAD_INPUT
+    return int(not all(result.as_expected for result in everything))

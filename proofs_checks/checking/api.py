@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from proofs_checks.checking.claims import check_all, replay_all
+from proofs_checks.checking.documents import check_document, is_document, replay_document
 from proofs_checks.checking.reading import pending, read_file
 from proofs_checks.checking.results import Result
 from proofs_checks.language.parser import read_claim
@@ -31,12 +32,16 @@ def check(
 
 
 def check_file(path: str | PathLike[str], *, timeout: float = 10) -> tuple[Result, ...]:
-    """Checks a claims file on all cores. A malformed claim has the verdict `error`."""
+    """Checks a claims file or a proof document on all cores. What is malformed has the verdict `error`."""
+    if is_document(Path(path)):
+        return check_document(Path(path), timeout).results
     return tuple(check_all(read_file(Path(path)), timeout))
 
 
 def replay(path: str | PathLike[str], folder: str | PathLike[str]) -> tuple[Result, ...]:
-    """Checks a claims file against the certificates that `hsgd check --save` wrote, without searching."""
+    """Checks a file against the certificates that `hsgd check --save` wrote, without searching."""
+    if is_document(Path(path)):
+        return replay_document(Path(path), Path(folder)).results
     return tuple(replay_all(read_file(Path(path)), Path(folder)))
 
 

@@ -40,11 +40,15 @@ class Result:
     `statement`, `assumptions` and `declarations` are the claim as it was read. `left` and `right` are the
     values of the two sides at the `witness`. Where that is random, `noise` is the law of a seed, and `path`
     has the seeds at which it fails. `links` has a result for each link of a chain, and `steps` one for each
-    step of a `Proof`. A replay checks the `evidence`.
+    step of a `Proof`. A line of a document has its `file`, `line` and `kind`, and the `instance` that meets
+    its assumptions. A replay checks the `evidence`.
     """
 
     id: str = ""
     source: str | None = None
+    file: str | None = None
+    line: int | None = None
+    kind: str | None = None
     statement: str
     assumptions: tuple[str, ...] = ()
     declarations: tuple[str, ...] = ()
@@ -58,6 +62,7 @@ class Result:
     witness: Witness | None = None
     noise: Mapping[str, str] | None = None
     path: Witness | None = None
+    instance: Mapping[str, Any] | None = None
     left: str | None = None
     right: str | None = None
     subexpression: str | None = None
@@ -84,7 +89,7 @@ class Result:
         """This result with what the check of its sentence established."""
         judgement = outcome.judgement
         is_shown = judgement.verdict in (Verdict.PROVED, Verdict.FOLLOWS, Verdict.VACUOUS)
-        fails = judgement.verdict in (Verdict.REFUTED, Verdict.UNDEFINED)
+        fails = judgement.verdict in (Verdict.REFUTED, Verdict.UNDEFINED, Verdict.SUSPECT)
         witness = judgement.instance if fails else None
         return replace(
             self,
@@ -160,15 +165,16 @@ class Result:
         if self.declarations:
             lines.append(f"where {'; '.join(self.declarations)}")
         for link in self.links:
-            lines += [f"{link.verdict}: {link.statement}", *(f"  {line}" for line in link._findings())]
+            lines += [f"{link.verdict}: {link.statement}", *(f"  {line}" for line in link.findings())]
         if not self.links:
-            lines += self._findings()
+            lines += self.findings()
         lines += [f"warning: {warning}" for warning in self.warnings]
         if self.note and not self.as_expected:
             lines += f"note: {self.note}".splitlines()
         return [inert(line) for line in lines]
 
-    def _findings(self) -> Iterator[str]:
+    def findings(self) -> Iterator[str]:
+        """What was found, a line at a time."""
         if self.witness:
             yield "at " + ", ".join(f"{name} = {_written(value)}" for name, value in self.witness.items())
         if self.noise:

@@ -196,6 +196,8 @@ class Settling:
         for step, aims in wanted.items():
             progress = self._steps[step]
             progress.tried |= aims
+            if Aim.PROOF in aims:  # Its old proof, if any, no longer fits.
+                progress.proof, progress.judgement = {}, Judgement()
             progress.witness = {}  # If it had one, that did not stand.
             progress.example = {} if "contradiction" in progress.example else progress.example
         if effort.is_shared:

@@ -1,11 +1,12 @@
 """The certificates of a proof's steps, in memory and in a file.
 
 An entry is found by its content: the step's statement and what it is given. Failing that it is found by the
-step's name, since a proof often survives an edit. Either way it is replayed, and never believed.
+statement alone or by the step's name, since a proof often survives an edit. It is always replayed, and never
+believed.
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,7 @@ from proofs_checks.language.terms import Term, variable
 from proofs_checks.verify.verdicts import Evidence
 
 VERSION = 2
-_KEPT = ("proof", "uses", "example", "seeds", "proofs")
+_KEPT = ("proof", "uses", "example", "witness", "contradiction", "seeds", "proofs")
 
 
 class Store:
@@ -30,39 +31,66 @@ class Store:
         self.found: set[Sentence] = set()
         self._new: dict[Sentence, Evidence] = {}
 
+    @property
+    def is_readable(self) -> bool:
+        """Whether its file is absent or is a store, so that saving there destroys nothing."""
+        try:
+            return self._entries is not None
+        except (ClaimError, OSError):
+            return False
+
     def evidence(self, step: Sentence) -> Evidence:
         if step in self._new:
             return self._new[step]
-        entry = self._entries.get(_key(step)) or self._by_name.get(step.name, {})
+        entry = self._entries.get(_key(step)) or self._similar(step)
         return {key: entry[key] for key in _KEPT if key in entry}
 
     def keep(self, step: Sentence, evidence: Evidence) -> None:
         self._new[step] = {key: evidence[key] for key in _KEPT if key in evidence}
 
-    def save(self, steps: Iterable[Sentence]) -> None:
+    def note(self, step: Sentence) -> Any:
+        """What `save` was told to note beside the step's entry."""
+        return self._entries.get(_key(step), {}).get("note")
+
+    def save(
+        self,
+        steps: Iterable[Sentence],
+        notes: Mapping[Sentence, Any] | None = None,
+        keeps_others: bool = False,
+    ) -> None:
         """Writes the entries of these steps, one on a line."""
         if self.path is None:
             raise ClaimError("the proof has no store; write Proof(store=PATH)")
         entries: dict[str, dict[str, Any]] = {}
         for step in steps:
-            if evidence := self.evidence(step):
-                entries[_key(step)] = entries.get(_key(step), {}) | _described(step) | dict(evidence)
+            note = {"note": notes[step]} if notes and step in notes else {}
+            if (evidence := self.evidence(step)) or note:
+                key = _key(step)
+                entries[key] = entries.get(key, {}) | _described(step, evidence) | dict(evidence) | note
+        entries = self._entries | entries if keeps_others else entries
         rows = ",\n".join(
             f'"{key}":{json.dumps(entry, separators=(",", ":"))}' for key, entry in entries.items()
         )
         OutputFile(self.path).write(f'{{"version":{VERSION},"steps":{{\n{rows}\n}}}}\n')
 
-    @cached_property
-    def _by_name(self) -> dict[str, dict[str, Any]]:
-        return {str(entry.get("name")): entry for entry in self._entries.values()}
+    def _similar(self, step: Sentence) -> dict[str, Any]:
+        for field, wanted in (("name", step.name), ("statement", str(step.statement)))[
+            :: -1 if step.chooses else 1
+        ]:
+            for entry in self._entries.values():
+                if entry.get(field) == wanted:
+                    return entry
+        return {}
 
     @cached_property
     def _entries(self) -> dict[str, dict[str, Any]]:
         if self.path is None or not self.path.exists():
             return {}
+        if not self.path.is_file():
+            raise ClaimError(f"{self.path} is not a file")
         try:
             document = json.loads(self.path.read_bytes())
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             raise ClaimError(
                 f"{self.path} is not a store of certificates ({error}); delete it to search anew"
             ) from None
@@ -87,7 +115,8 @@ def _migrated(steps: dict[str, Any]) -> dict[str, dict[str, Any]]:
 
 
 def _key(step: Sentence) -> str:
-    return digest(step.statement, *(term for use in step.uses for term in _content(use)))
+    assumed = [each.statement for each in step.assumptions] if step.chooses else []
+    return digest(step.statement, *assumed, *(term for use in step.uses for term in _content(use)))
 
 
 def _content(use: Use) -> list[Term]:
@@ -95,7 +124,7 @@ def _content(use: Use) -> list[Term]:
     return [use.sentence.statement, *(term for name, value in replaced for term in (variable(name), value))]
 
 
-def _described(step: Sentence) -> dict[str, Any]:
+def _described(step: Sentence, evidence: Evidence) -> dict[str, Any]:
     """What an entry proves and from what, for a reader that has only the file."""
 
     def premise(use: Use) -> dict[str, Any]:
@@ -108,9 +137,14 @@ def _described(step: Sentence) -> dict[str, Any]:
         }
         return {"statement": str(lemma.statement)} | {key: part for key, part in parts.items() if part}
 
+    chosen = {each.get("line") for each in evidence.get("uses", ()) if isinstance(each, dict)}
+    uses = [
+        *step.uses,
+        *(use for use in step.at_hand if step.chooses and digest(use.sentence.statement) in chosen),
+    ]
     return {
         "name": step.name,
         "statement": str(step.statement),
-        "declarations": declarations([step.statement, *(use.sentence.statement for use in step.uses)]),
-        "premises": [premise(use) for use in step.uses],
+        "declarations": declarations([step.statement, *(use.sentence.statement for use in uses)]),
+        "premises": [premise(use) for use in uses],
     }

@@ -10,6 +10,7 @@ from importlib.metadata import version
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from proofs_checks.checking.documents import Checked
 from proofs_checks.checking.results import Result, Verdict, inert
 from proofs_checks.language.parser import parse
 from proofs_checks.language.printer import chains
@@ -20,11 +21,13 @@ _PACKAGE = "proofs_checks.report"
 _LIBRARIES = ("hsgd-theory", "python-flint", "z3-solver")
 
 
-def claims_page(results: Sequence[Result], timeout: float) -> str:
-    """A user's claims, each of which had `timeout` seconds."""
-    counts = Counter(result.verdict for result in results)
+def checked_page(results: Sequence[Result], documents: Sequence[Checked], timeout: float) -> str:
+    """A user's claims and proof documents. Each claim and each line had `timeout` seconds."""
+    everything = [*results, *(result for document in documents for result in document.results)]
+    counts = Counter(result.verdict for result in everything)
     tally = {verdict: counts[verdict] for verdict in Verdict if counts[verdict]}
-    return rendered("claims.html", results=results, tally=tally, timeout=timeout, versions=versions())
+    context = {"results": results, "documents": documents, "everything": everything, "tally": tally}
+    return rendered("claims.html", **context, timeout=timeout, versions=versions())
 
 
 def rendered(template: str, package: str | None = None, /, **context: object) -> str:

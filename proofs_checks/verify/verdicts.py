@@ -46,6 +46,7 @@ class Verdict(StrEnum):
     FOLLOWS = "follows"
     REFUTED = "refuted"
     UNDEFINED = "undefined"
+    SUSPECT = "suspect"
     VACUOUS = "vacuous"
     UNKNOWN = "unknown"
     UNCHECKED = "unchecked"
@@ -275,8 +276,11 @@ def _at_witness(sentence: Sentence, evidence: Evidence) -> Judgement:
         raise ClaimError(f"{outcome} at its witness")
     if "box" in evidence and not _fails_on_box(all_of(*formulas.values()), claim, instance, evidence["box"]):
         raise ClaimError("the claim does not fail for every value within the bounds")
+    doubts = "; ".join(f"{each.span} was not read: {each.text}" for each in sentence.unread)
     return Judgement(
-        verdict=Verdict(finding.status),
+        # The witness may break a hypothesis that could not be read.
+        verdict=Verdict.SUSPECT if doubts else Verdict(finding.status),
+        reason=doubts or None,
         instance=instance.for_formula(all_of(*formulas.values(), *claim.links, *claim.assumptions)),
         path=path,
         left=finding.left,

@@ -1,0 +1,166 @@
+"""Checks a proof document: a verdict for each link and each result."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+
+from proofs_checks.checking.cache import Cache
+from proofs_checks.checking.certificates import file_name
+from proofs_checks.checking.claims import LIBRARY
+from proofs_checks.checking.results import Result, Verdict
+from proofs_checks.checking.settling import Effort, Outcome, Settling, require_timeout
+from proofs_checks.checking.store import Store
+from proofs_checks.checking.workers import Crew
+from proofs_checks.language.claims import Claim
+from proofs_checks.language.document import Document, Fault, Sentence
+from proofs_checks.language.errors import ClaimError
+from proofs_checks.language.files import file_text
+from proofs_checks.language.proof_files import read_document
+from proofs_checks.language.sorts import declarations
+from proofs_checks.verify.verdicts import Evidence
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A document with what its check established."""
+
+    path: Path
+    document: Document
+    outcomes: Mapping[Sentence, Outcome]
+
+    @cached_property
+    def results(self) -> tuple[Result, ...]:
+        """In the order of the text, with one for each sentence that could not be read."""
+        files = list(self.sources)
+        results = [_result(goal, self.outcomes[goal]) for goal in self.document.goals]
+        results += map(_unread, self.document.faults)
+        return tuple(sorted(results, key=lambda result: (files.index(result.file or ""), result.line)))
+
+    @cached_property
+    def sources(self) -> dict[str, list[str]]:
+        """The lines of each file that has a verdict."""
+        spans = [each.span for lines in (self.document.goals, self.document.faults) for each in lines]
+        files = dict.fromkeys(span.file for span in spans if span is not None)
+        return {file: file_text(Path(file)).rstrip().split("\n") for file in files}
+
+    @property
+    def reading(self) -> list[str]:
+        """The sorts and times that were inferred, and the hypotheses."""
+        hypotheses = (each for each in self.document.sentences if each.kind in ("assumption", "cited"))
+        stated = (
+            f"line {each.span.line} {_VERBS[each.kind]} {_shown(each)}" for each in hypotheses if each.span
+        )
+        return [*self.document.reading, *stated]
+
+    def save(self, folder: Path) -> None:
+        """Adds the certificates to the document's store in the folder. Any other file there is left alone."""
+        store = _store(self.path, folder)
+        settled = [goal for goal in self.document.goals if self.outcomes[goal].evidence]
+        for goal in settled:
+            store.keep(goal, self.outcomes[goal].evidence)
+        store.save(settled, keeps_others=True)
+
+
+_VERBS = {"assumption": "assumes", "cited": "takes on trust"}
+
+
+def is_document(path: Path) -> bool:
+    """Any other file is a claims file."""
+    return path.suffix.lower() == ".proof"
+
+
+def read(path: Path) -> Document:
+    document = read_document(path)
+    if not document.goals and not document.faults:
+        raise ClaimError(f"{path}: there is nothing to check; state a step, a Lemma or a Theorem")
+    return document
+
+
+def check_document(
+    path: Path,
+    timeout: float = 10,
+    document: Document | None = None,
+    is_fresh: bool = False,
+    advance: Callable[[], object] = lambda: None,
+) -> Checked:
+    """`advance` is called once for each line that was searched for. `is_fresh` sets the cache aside."""
+    document, effort = document or read(path), document_effort(timeout)
+    cache, seen = Cache(path, document, timeout, is_fresh), set()
+
+    def on_found(step: Sentence, evidence: Evidence) -> None:
+        cache.keep(step, evidence)
+        if step not in seen and not evidence.keys().isdisjoint(("proof", "witness")):
+            seen.add(step)
+            advance()
+
+    unsettled: dict[Sentence, str] = {}
+    try:
+        known, hopeless = dict(cache.evidence), cache.hopeless
+        outcomes = Settling(
+            document, known, effort, Crew(), library=LIBRARY, hopeless=hopeless, on_found=on_found
+        ).outcomes()
+        for goal, outcome in outcomes.items():
+            if outcome.judgement.verdict in (Verdict.UNKNOWN, Verdict.FOLLOWS):
+                unsettled[goal] = outcome.reason or ""
+    finally:
+        cache.save(unsettled)
+    return Checked(path, document, outcomes)
+
+
+def document_effort(timeout: float) -> Effort:
+    return Effort(seconds=timeout, on_processor=True, hint_seconds=1)
+
+
+def replay_document(path: Path, folder: Path, timeout: float = 60) -> Checked:
+    require_timeout(timeout)
+    if not folder.is_dir():
+        raise ClaimError(f"{folder} is not a folder; name the one that holds the certificates")
+    document, store = read(path), _store(path, folder)
+    known = {goal: store.evidence(goal) for goal in document.goals}
+    seconds = timeout * max(len(known), 1)
+    settling = Settling(document, known, None, Crew(), library=LIBRARY, replay_seconds=seconds)
+    return Checked(path, document, settling.outcomes())
+
+
+def _store(path: Path, folder: Path) -> Store:
+    """Under the document's name, or under the next one that no other kind of file has taken."""
+    name = file_name(path.name.lower()).removesuffix(".json")
+    stores = (Store(folder / f"{name}{f'+{number}' if number else ''}.json") for number in count())
+    return next(store for store in stores if store.is_readable)
+
+
+def _shown(sentence: Sentence) -> str:
+    return sentence.notation.show(sentence.statement)
+
+
+def _result(goal: Sentence, outcome: Outcome) -> Result:
+    assert goal.span is not None
+    instance = outcome.judgement.instance
+    noise = {"seeds": instance.seeds} if instance and instance.is_random else {}
+    result = Result(
+        id=goal.name,
+        source=str(goal.span),
+        file=goal.span.file,
+        line=goal.span.line,
+        kind=goal.kind,
+        statement=_shown(goal),
+        declarations=declarations([goal.statement]),
+        instance=None if instance is None else {**instance.definitions, **noise},
+        claim=Claim((goal.statement,)),
+    )
+    return replace(result.with_outcome(outcome), evidence=None)
+
+
+def _unread(fault: Fault) -> Result:
+    return Result(
+        id=fault.name,
+        source=str(fault.span),
+        file=fault.span.file,
+        line=fault.span.line,
+        kind=fault.kind,
+        statement=fault.text,
+        verdict=Verdict.ERROR,
+        reason=f"line {fault.span.line}, column {fault.span.column}: {fault.message}",
+    )
