@@ -42,7 +42,7 @@ class Advice(Printable):
             raise InputError("there is no problem to run, since the advice was given constants and no data")
         return self._make_problem()
 
-    def trial(self, runs: object = 64, **options: Any) -> "Comparison":
+    def trial(self, runs: int = 64, **options: Any) -> "Comparison":
         """Run the best option beside the same method with other step sizes. The options are `compare`'s."""
         from simulations import compare
 
