@@ -11,6 +11,7 @@ from scipy.spatial import ConvexHull
 
 from hsgd_theory import check_worst
 from hsgd_theory.errors import InputError
+from hsgd_theory.exact import double
 from hsgd_theory.parameters import PARAMETERS
 from hsgd_theory.worst_case import layout
 from hsgd_theory.worst_case.ends import Ends
@@ -20,7 +21,7 @@ from simulations.engine import outputs
 from simulations.engine.loop import Job
 from simulations.engine.tiles import HORIZON, log_spaced
 from simulations.instances.request import Request, Settings
-from simulations.numerics.traced import Floats, double
+from simulations.numerics.traced import Floats
 from simulations.problems.instance import Instance
 from simulations.problems.sets import Box, Set
 from simulations.reports import estimators
