@@ -49,6 +49,7 @@ def defined_and_true(formula: Term, read: Callable[[Term], Term] = _with_conditi
 
 @lru_cache(CACHED)
 def defined(term: Term) -> Term:
+    """Where a term has a value. A formula gets here as the condition of an `if`."""
     match term.op, term.args:
         case "if", (condition, then, otherwise):
             branches = implies(condition, defined(then)), implies(negate(condition), defined(otherwise))
@@ -62,11 +63,14 @@ def defined(term: Term) -> Term:
             return all_of(surely(defined(body)), *map(defined, time), exists)
         case "forall", (bound, body):
             return for_all(bound, defined(body))
-        case "implies", (premise, conclusion) if defined(premise) is TRUE:
-            return implies(premise, defined(conclusion))
-        case op, parts if op in _CONNECTIVES:
-            require(all(defined(part) is TRUE for part in parts), "the condition {} may be undefined", term)
-            return TRUE
+        case "surely", (body,):
+            return surely(defined(body))
+        case "implies", (premise, conclusion):
+            return all_of(defined(premise), implies(premise, defined(conclusion)))
+        case "or", parts:
+            # One alternative that is defined and true settles it, as in `x == 0 or 1/x > 1`.
+            each = all_of(*map(defined, parts))
+            return TRUE if each is TRUE else any_of(each, *(all_of(defined(part), part) for part in parts))
     return all_of(*map(defined, term.args), domain(term))
 
 

@@ -22,7 +22,7 @@ from proofs_checks.kernel.arithmetic import (
     compare,
     rational,
 )
-from proofs_checks.kernel.definedness import domain
+from proofs_checks.kernel.definedness import defined, domain
 from proofs_checks.kernel.long_sums import long_sum
 from proofs_checks.kernel.series import series_value
 from proofs_checks.language.errors import ClaimError
@@ -97,7 +97,7 @@ class Scope:
         if op == "variable" or op in _UNINTERPRETED or term.sort == Sort.TRUTH:
             raise ClaimError(f"no value is given for {term}")
         if op == "if":
-            return self.value(args[1] if self.truth(args[0]) else args[2])
+            return self.value(args[1] if self.condition(args[0]) else args[2])
         if op in RANGES:
             return self._over_range(term)
         if op == "series":
@@ -129,15 +129,16 @@ class Scope:
             raise Undefined
         return int(value)
 
-    def _row(self, term: Term, at: int) -> tuple[Number, ...]:
+    def _row(self, term: Term, at: Number) -> tuple[Number, ...]:
         """The body of a sum, or the like, at one index."""
         self.root.terms_added += 1
         if self.root.terms_added * ctx.prec > MAX_WORK:
             raise Undecided
-        return self.bind(term.args[0], fmpq(at)).components(term.args[1])
+        return self.bind(term.args[0], at).components(term.args[1])
 
     def _summand(self, term: Term, at: int) -> arb:
-        return ball(self._row(term, at)[0])
+        # The terms of a series are never needed exactly, and their powers would be long.
+        return ball(self._row(term, Inexact(arb(at)) if term.op == "series" else fmpq(at))[0])
 
     def _over_range(self, term: Term) -> Value:
         _, body, *limits = term.args
@@ -148,10 +149,17 @@ class Scope:
             return Inexact(long_sum(term, first, last, partial(self._summand, term), self.ball))
         if (last - first) * ctx.prec > MAX_WORK:
             raise Undecided
-        rows = [self._row(term, at) for at in range(first, last + 1)]
+        rows = [self._row(term, fmpq(at)) for at in range(first, last + 1)]
         columns = ([row[i] for row in rows] for i in range(1 if body.is_scalar else self.dimension))
         values = tuple(total(column, COMBINED_BY[term.op]) for column in columns)
         return values[0] if body.is_scalar else values
+
+    def condition(self, formula: Term) -> bool:
+        """The truth of the condition of an `if`, in which an undefined part does not count as false."""
+        value = self.truth(formula)
+        if formula.op not in RELATIONS and not self.meets(defined(formula)):
+            raise Undefined
+        return value
 
     def truth(self, formula: Term) -> bool:
         op, args = formula.op, formula.args

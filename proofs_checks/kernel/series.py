@@ -12,7 +12,7 @@ from proofs_checks.kernel.taylor import Constants
 from proofs_checks.language.functions import unfolded
 from proofs_checks.language.terms import Term
 
-MAX_HEAD = 5000
+MAX_HEAD = 1200
 
 
 @dataclass(frozen=True)

@@ -83,6 +83,9 @@ class Model(Valuation):
         except Undefined:
             return fmpq(0) if term.is_scalar else (fmpq(0), fmpq(0))
 
+    def condition(self, formula):
+        return self.truth(formula)
+
     def truth(self, formula):
         match formula.op, formula.args:
             case "and", parts:
