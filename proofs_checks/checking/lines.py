@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from time import monotonic
 from typing import Literal
 
+from proofs_checks.checking.claims import LIBRARY
 from proofs_checks.checking.results import Result
 from proofs_checks.checking.settling import Effort, Outcome, Settling
 from proofs_checks.checking.store import Store
@@ -20,7 +21,7 @@ from proofs_checks.language.scope import Scope
 from proofs_checks.language.sorts import declarations
 from proofs_checks.language.terms import Term
 from proofs_checks.verify.instances import FAIR_SIGN, Instance
-from proofs_checks.verify.verdicts import Evidence, Verdict
+from proofs_checks.verify.verdicts import Evidence, Library, Verdict
 
 Search = Literal["never", "missing", "all"]
 
@@ -74,6 +75,12 @@ class Line:
         """
         return Citation(self, values, symbols or {})
 
+    @property
+    def assumptions(self) -> list[Line]:
+        """Those of its own proof on which it may rest."""
+        own = set(self.sentence.assumptions) | ({self.sentence} if self.sentence.is_assumed else set())
+        return [line for line in self.ancestry() if line.sentence in own]
+
     def ancestry(self) -> list[Line]:
         """The lines that this one rests on, those of other proofs too, in order and ending in itself."""
         lines, waiting = {self.sentence: self}, [self]
@@ -110,6 +117,18 @@ class Line:
         return repr(self.sentence)
 
 
+def lines_of(document: Document, store: Store) -> dict[str, Line]:
+    """A document's sentences as lines, by name, so that each can be checked or cited by itself."""
+    book, lines = Book(store), dict[Sentence, Line]()
+    for sentence in document.sentences:
+        cited, ambient = (
+            tuple(lines[each] for each in part)
+            for part in (sentence.cites, [u.sentence for u in sentence.at_hand])
+        )
+        lines[sentence] = book.lines[sentence.name] = Line(sentence, book, cited, ambient)
+    return book.lines
+
+
 def given_instance(definitions: Mapping[str, str] | None, seeds: Mapping[str, str] | None) -> Instance | None:
     if definitions is None:
         return None
@@ -121,7 +140,7 @@ def check_line(goal: Line, instance: Instance | None, effort: Effort, anew: bool
     """With `anew` the stored proofs of the line's own steps are set aside. Lemmas keep theirs."""
     start, lines = monotonic(), goal.ancestry()
     own = [line for line in lines if line.book is goal.book]
-    assumed = [line for line in own if line.kind == "assumption"]
+    assumed = goal.assumptions
     result = replace(
         _outline(goal),
         uses=(),
@@ -137,7 +156,14 @@ def check_line(goal: Line, instance: Instance | None, effort: Effort, anew: bool
     evidence[goal.sentence] = _for_instance(evidence[goal.sentence], instance)
     if instance is not None:
         instance = replace(instance, proofs=evidence[goal.sentence].get("proofs", {}))
-    outcomes = Settling(Document.of(goal.sentence), evidence, effort, crew, instance=instance).outcomes()
+    outcomes = Settling(
+        Document.of(goal.sentence),
+        evidence,
+        effort,
+        crew,
+        instance=instance,
+        library=LIBRARY if goal.sentence.chooses else Library,
+    ).outcomes()
     for line in steps:
         outcome = outcomes[line.sentence]
         if outcome.judgement.is_derived and "witness" not in outcome.evidence:
@@ -148,7 +174,7 @@ def check_line(goal: Line, instance: Instance | None, effort: Effort, anew: bool
     result = replace(result.with_outcome(final), uses=(), needs=(), seconds=monotonic() - start)
     if failed := [line for line in steps if not outcomes[line.sentence].judgement.is_derived]:
         return _with_failure(result, _outline(failed[0]).with_outcome(outcomes[failed[0].sentence]))
-    listed = tuple(_listed(line, outcomes.get(line.sentence)) for line in own if line.kind != "assumption")
+    listed = tuple(_listed(line, outcomes.get(line.sentence)) for line in own if not line.sentence.is_assumed)
     return replace(result, steps=listed if final.judgement.verdict != Verdict.VACUOUS else ())
 
 

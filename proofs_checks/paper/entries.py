@@ -2,20 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import count
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import sympy
 
+from hsgd_theory.formula import Formula
 from hsgd_theory.parameters import PARAMETERS
-from proofs_checks.checking.lines import Citation, Line
+from proofs_checks.checking.lines import Citation, Line, lines_of
 from proofs_checks.checking.proofs import Proof
+from proofs_checks.checking.store import Store
 from proofs_checks.language.bridge import from_sympy
 from proofs_checks.language.claims import Claim
+from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.parser import parse
 from proofs_checks.language.printer import to_text
+from proofs_checks.language.proof_files import read_document
 from proofs_checks.language.scope import Scope
 from proofs_checks.language.terms import Term, conjuncts
 
@@ -24,6 +28,7 @@ Text: TypeAlias = str | sympy.Basic
 Witness = Mapping[str, int | str | Sequence[int | str]]
 
 CERTIFICATES = Path(__file__).with_name("certificates")
+DOCUMENTS = Path(__file__).with_name("theorems") / "documents"
 INTEGERS = tuple(name for name, parameter in PARAMETERS.items() if parameter.domain.integer)
 _COUNTS = Scope().extend(integers=INTEGERS)
 
@@ -31,6 +36,15 @@ _COUNTS = Scope().extend(integers=INTEGERS)
 def store(name: str) -> Path:
     """The file that keeps a proof's certificates."""
     return CERTIFICATES / f"{name}.json"
+
+
+@cache
+def document(name: str) -> Mapping[str, Line]:
+    """The lines of a proof document in `theorems/documents`, by label."""
+    read = read_document(DOCUMENTS / f"{name}.proof")
+    if read.faults:
+        raise ClaimError(str(read.faults[0]))
+    return lines_of(read, Store(store(name)))
 
 
 def text(formula: Text) -> str:
@@ -169,6 +183,8 @@ class Theorem(Entry):
         origin: For a headline, whether it is the paper's result (printed), the paper's with a change that
             an erratum requires (repaired), or one that the paper does not have, if only a sharper one (new).
         models: Where each cited fact is tested. Without a test that it passes, the verdict is not `proved`.
+        formula: The bound that a document proves. It is `proved` only if its last side is that bound,
+            and it asks no more of the parameters than the bound does.
     """
 
     line: Line
@@ -177,6 +193,7 @@ class Theorem(Entry):
     instance: Mapping[str, str] | None = None
     seeds: Mapping[str, str] | None = None
     models: Sequence[Model] = ()
+    formula: Formula | None = None
     expect: Literal["proved", "unknown"] = "proved"
 
 

@@ -15,6 +15,7 @@ from proofs_checks.checking.results import Result, Verdict, Witness
 from proofs_checks.checking.settling import Effort
 from proofs_checks.checking.workers import Crew
 from proofs_checks.paper.entries import Counterexample, Entry, Erratum, Remark, Statement, Theorem, Unchecked
+from proofs_checks.paper.formulas import mismatch
 from proofs_checks.paper.ledger import Ledger
 
 SECONDS_PER_STEP = 30
@@ -94,12 +95,18 @@ def _checked(entry: Statement | Theorem, ledger: Ledger, search: Search, crew: C
     )
     instance = given_instance(entry.instance, entry.seeds if isinstance(entry, Theorem) else None)
     result = check_line(entry.line, instance, effort, search == "all", crew)
-    if result.verdict == Verdict.PROVED and (doubt := _numerical_doubt(entry)):
+    if result.verdict == Verdict.PROVED and (doubt := _mismatch(entry) or _numerical_doubt(entry)):
         result = replace(
             result, verdict=Verdict.UNKNOWN, trusts=None, reason=f"every step holds, but {doubt}"
         )
     return replace(
         result, id=entry.id, source=entry.source, expect=Verdict(entry.expect), uses=ledger.uses(entry.line)
+    )
+
+
+def _mismatch(entry: Statement | Theorem) -> str | None:
+    return (
+        mismatch(entry.line.sentence, entry.formula) if isinstance(entry, Theorem) and entry.formula else None
     )
 
 

@@ -20,15 +20,14 @@ def doubt(theorem: Line, models: Sequence[Model]) -> str | None:
         numbers = Quadrature(model)
         is_met = cache(numbers.holds)
         for fact in cited:
-            if all(is_met(line.statement) for line in fact.ancestry() if line.kind == "assumption"):
+            if all(is_met(line.statement) for line in fact.ancestry() if line.sentence.is_assumed):
                 for failure in numbers.cases(fact.statement):
                     untested.pop(fact, None)
                     if failure:
                         return f"the cited fact {fact.name!r} fails numerically with {model.name}{failure}"
         required = {name: numbers.parse(formula) for name, formula in model.checks.items()}
         if model.is_instance:
-            own = (line for line in lines if line.kind == "assumption" and line.book is theorem.book)
-            required |= {line.name: line.statement for line in (*own, theorem)}
+            required |= {line.name: line.statement for line in (*theorem.assumptions, theorem)}
         for name, formula in required.items():
             if not is_met(formula):
                 failure = next(filter(None, numbers.cases(formula)))

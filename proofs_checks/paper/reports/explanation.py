@@ -78,7 +78,7 @@ def _proof(entry: Statement | Theorem, result: Result) -> Iterator[Part]:
         steps = [
             line
             for line in entry.line.ancestry()
-            if line.book is entry.line.book and line.kind != "assumption"
+            if line.book is entry.line.book and not line.sentence.is_assumed
         ]
         yield (
             "Proof",

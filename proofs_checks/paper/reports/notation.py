@@ -41,8 +41,7 @@ def presented(entry: Statement | Counterexample | Theorem) -> Presentation:
         formulas, definitions = abbreviated(entry, checked)
         claim = Claim(tuple(formulas[:count]), tuple(formulas[count:]))
         return Presentation(claim, definitions, checked)
-    own = (line for line in entry.line.ancestry() if line.book is entry.line.book)
-    assumed = [line for line in own if line.kind == "assumption"]
+    assumed = entry.line.assumptions
     checked = [each.statement for each in (entry.line, *assumed)]
     (conclusion, *formulas), definitions = abbreviated(entry, checked)
     hypotheses = [(line.name, formula) for line, formula in zip(assumed, formulas, strict=True)]

@@ -1,0 +1,21 @@
+import pytest
+
+from hsgd_theory.bounds.convex_sharp import CONVEX_SHARP
+from proofs_checks.language.proof_files import parse_document
+from proofs_checks.paper.formulas import mismatch
+
+STATED = """
+Assume 1 < p <= 2 and D > 0 and G >= 0 and T >= 1.
+Assume eta_t > 0 for t = 1..T.
+Let kappa = (2*p - 2)^(p - 1)/p^p.
+Theorem. gap <= (R^2/2 + kappa*D^(2 - p)*G^p*sum_{t=1}^T eta_t^p)/(sum_{t=1}^T eta_t).
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [("", "", None), ("R^2/2", "R^2", "does not end in the bound"), ("p <= 2", "p < 2", "it assumes p < 2")],
+)
+def test_a_document_must_prove_the_formula_over_its_whole_range(old, new, complaint):
+    found = mismatch(parse_document(STATED.replace(old, new)).goals[-1], CONVEX_SHARP)
+    assert found is None if complaint is None else complaint in found
