@@ -1,6 +1,8 @@
 """A saved bracket is confirmed whole, and no corrupted one is."""
 
 import json
+from dataclasses import replace
+from fractions import Fraction
 from functools import reduce
 from operator import getitem
 
@@ -98,6 +100,14 @@ def lower_leaps(law):
 def test_a_corrupted_certificate_is_rejected(corrupted, cell, keys, change, reason):
     with pytest.raises(Rejected, match=reason):
         corrupted(cell, keys, change)
+
+
+def test_a_tilted_instance_counts_for_clipping_only_if_nothing_is_clipped(found):
+    bracket = found("triangle")
+    setting = bracket.ends.question.setting
+    assert bracket.instance.gap(replace(setting, cap=Fraction(100))).overlaps(bracket.instance.gap(setting))
+    with pytest.raises(Rejected, match="tilted set is clipped"):
+        bracket.instance.gap(replace(setting, cap=setting.eta))
 
 
 @pytest.mark.parametrize(

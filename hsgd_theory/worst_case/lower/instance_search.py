@@ -46,9 +46,9 @@ def lines(setting: Setting, cells: int, tick: Callable[[], None]) -> Iterator[Li
 
 
 def triangles(setting: Setting, cells: int, tick: Callable[[], None]) -> Iterator[Triangle]:
-    # A shorter line lets the start lean away from it within the same diameter, which clipping rules out.
+    # A shorter line lets the start lean away from it within the same diameter. Then no move may be clipped.
     R, length = float(setting.R), _length(setting)
-    sine = 0 if setting.cap else _LEANING
+    sine = 0 if setting.cap and setting.cap < 2 * setting.eta else _LEANING
     shorter = min(length, max(0.5, math.sqrt(1 - R * R * (1 - sine**2)) - sine * R))
     shapes = dict.fromkeys([(shorter, sine), (length, 0)])
     best: tuple[Policy, Starts] | None = None

@@ -92,7 +92,10 @@ class Futures:
             for point, law in line.laws[t - 1].items():
                 require(0 <= point <= line.cells, f"point {point} is outside the interval")
                 chances = line.chances(t, point, unit)
-                squares = (move**2 + steepness * max(move - point, 0) ** 2 for move in law.moves)
+                squares = [move**2 + steepness * max(move - point, 0) ** 2 for move in law.moves]
+                if tilt and setting.cap is not None:
+                    longest = ball(setting.cap / line.spacing) ** 2
+                    require(all(square <= longest for square in squares), "a move in a tilted set is clipped")
                 moment = expectation(chances, [square ** (p / 2) for square in squares])
                 require(moment <= budget, f"the gradient of step {t} at point {point} has too large a moment")
                 later = [self.at(t + 1, line.landing(setting, point, move)) for move in law.moves]

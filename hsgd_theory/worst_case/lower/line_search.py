@@ -84,10 +84,14 @@ class Lattice:
 
     def _best(self, rewards: Floats, moves: Integers, unit: float, slope: float) -> Laws:
         count, gradients = len(rewards), moves / unit
-        moments = (self._length(moves, self.points[:, None]) / unit) ** self.p
-        laws = best_laws(rewards, gradients, moments, np.full(count, slope), np.tile([0, 1], (count, 1)))
+        lengths = self._length(moves, self.points[:, None])
+        moments = (lengths / unit) ** self.p
+        # With a tilt no move may be clipped. The first three are needed, and are left to the checker.
+        allowed = (not self.tilt) | (lengths < self._cap) | (np.arange(moves.shape[1]) < 3)
+        offered = np.where(allowed, rewards, -np.inf)
+        laws = best_laws(offered, gradients, moments, np.full(count, slope), np.tile([0, 1], (count, 1)))
         # At the minimiser the mean is free, so all the moment goes into one jump outwards.
-        chances = np.where(gradients[0] < 0, MOMENT / np.maximum(moments[0], MOMENT), 0)
+        chances = np.where(allowed[0] & (gradients[0] < 0), MOMENT / np.maximum(moments[0], MOMENT), 0)
         jump = (chances * (rewards[0] - rewards[0, 2])).argmax()
         laws.atoms[0], laws.chances[0] = (jump, 2, 2), (chances[jump], 1 - chances[jump], 0)
         return laws

@@ -34,7 +34,10 @@ class Laws(NamedTuple):
 
 
 def best_laws(rewards: Floats, values: Floats, moments: Floats, mean: Floats, first: Integers) -> Laws:
-    """Each row is a problem and each column an atom. `first` has two atoms that make a feasible law."""
+    """Each row is a problem and each column an atom. `first` has two atoms that make a feasible law.
+
+    An atom whose reward is minus infinity is never chosen.
+    """
     problems, count = rewards.shape
     # One more column stands for the moment that is not used.
     columns = np.zeros((problems, 3, count + 1))
@@ -56,4 +59,5 @@ def best_laws(rewards: Floats, values: Floats, moments: Floats, mean: Floats, fi
         direction = (inverse[improving] @ columns[active, :, entering][..., None])[..., 0]
         room = np.where(direction > 1e-10, chances[active] / np.maximum(direction, 1e-10), np.inf)
         basis[active, room.argmin(axis=1)] = entering
-    return Laws(np.minimum(basis, count - 1), np.where(basis < count, chances, 0))
+    is_atom = basis < count
+    return Laws(np.where(is_atom, basis, first[:, :1]), np.where(is_atom, chances, 0))

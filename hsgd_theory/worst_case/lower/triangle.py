@@ -86,7 +86,6 @@ class Triangle:
             1 <= len(self.laws) <= len(self.line.laws), "the start's laws must end with the line's, or before"
         )
         require(x <= self.line.cells * self.line.spacing, "the start lies beyond the line's end")
-        require(setting.cap is None or x >= 0, "with clipping the start cannot lean away from the line")
         require(not self.line.swerves, "the line of a triangle cannot swerve")
         require(max(slope * x, -x) <= self.height, "the line's functions are too high at the start")
         for piece in self.pieces:

@@ -78,12 +78,11 @@ class Starts:
         at_start = (x * cosines[..., None] + y * sines[..., None]) * self._radius * lattice.steps[:t].sum()
         rewards = (at_start + x * self._policy.futures[t, self._targets]).max(axis=1)
         cap = lattice.setting.cap
-        # A leap that would be clipped gets a moment that rules it out.
-        moments = np.where(
-            lengths < (np.inf if cap is None else float(min(cap, Fraction(10**30))) * _INSIDE), 1, 1e12
-        )
-        moments = moments * (lengths / step) ** lattice.p
-        cheapest = np.where(rises > self.slopes[:, None] * 1.001, moments / np.abs(rises), np.inf)
+        unclipped = lengths < (np.inf if cap is None else float(min(cap, Fraction(10**30))) * _INSIDE)
+        moments = (lengths / step) ** lattice.p
+        steep_enough = unclipped & (rises > self.slopes[:, None] * 1.001)
+        cheapest = np.where(steep_enough, moments / np.maximum(rises, 0.01), np.inf)
+        rewards = np.where(unclipped, rewards, -np.inf)
         feasible = cheapest.min(axis=1) * self.slopes < MOMENT
         first = np.column_stack([np.zeros(len(rises), int), cheapest.argmin(axis=1) + 1])
         rewards, rises, moments = (np.insert(each, 0, 0, axis=1) for each in (rewards, rises, moments))
