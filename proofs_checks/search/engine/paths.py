@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 
 from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.kernel.facts import Step, apply_rule
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.errors import ClaimError
-from proofs_checks.language.terms import Term
+from proofs_checks.language.terms import FALSE, ONE, Term
+from proofs_checks.search.forms.shapes import added, flattened, surplus, term_of
 
 NORMALISE = Step("normalise")
 Solver = Callable[[Goal], Step]
@@ -89,3 +92,12 @@ class Path:
         return self.by("contradict").close(
             lambda goal: by_rule(goal, "combine", [combination(-(left - right))], evidently)
         )
+
+
+def by_flattened(path: Path, goal: Goal, terms: Iterable[Term], factor: Term = ONE) -> Step:
+    """Close an inequality or FALSE with terms that add up to its flattened surplus, times a factor > 0."""
+    if goal.formula is FALSE:  # It counts as -1 >= 0.
+        return path.close(lambda last: by_rule(last, "combine", [added([factor, *terms])], evidently))
+    scale = flattened(goal.algebra, surplus(goal.algebra, goal.formula))[1]
+    weight = factor * term_of(scale if goal.formula.op in (">", ">=") else -scale)
+    return path.contradiction(lambda denial: reduce(add, terms, weight * denial))

@@ -1,11 +1,15 @@
 """Getting the hypotheses ready: their instances, equations as rewrites, and the signs of bases."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
+from math import ceil
 from operator import methodcaller
 
 from proofs_checks.kernel.algebra import Algebra
+from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Atom, Form, cleared, factored
+from proofs_checks.kernel.rules import AXIOMS, Goal
 from proofs_checks.kernel.signs import ZERO_SIGN, Signs
 from proofs_checks.language.functions import PRIMITIVES
 from proofs_checks.language.terms import (
@@ -15,18 +19,22 @@ from proofs_checks.language.terms import (
     Sort,
     Term,
     apply,
+    conjuncts,
     equal,
+    number,
 )
 from proofs_checks.search.engine.matching import ground, with_instances
-from proofs_checks.search.engine.paths import Path, Stuck
+from proofs_checks.search.engine.paths import Path, Stuck, by_rule
 from proofs_checks.search.engine.state import Search
-from proofs_checks.search.forms.samples import samples_of
+from proofs_checks.search.forms.bounds import has_fixed_range
+from proofs_checks.search.forms.samples import allows, samples_of
 from proofs_checks.search.forms.shapes import (
     SYMBOLS,
     all_atoms,
     atom_term,
     coefficients,
     comparisons,
+    is_closed,
     is_vector,
     problem_forms,
     solved_for,
@@ -36,6 +44,7 @@ from proofs_checks.search.forms.shapes import (
 
 # The atoms for which an equation is solved. A monotone function is better undone.
 _SOLVABLE = (*SYMBOLS, "norm", "inner", *(op for op, f in PRIMITIVES.items() if not f.is_piecewise_monotone))
+SMALL = 100
 
 
 def prepared(path: Path, search: Search) -> Path:
@@ -45,7 +54,7 @@ def prepared(path: Path, search: Search) -> Path:
         before = path
         # Instances bring new symbols, which call for new instances: only the first generation may.
         at_hand = path.goal if round_ <= 1 else at_hand
-        for stage in (partial(with_instances, at_hand), _rewrites, _integer_gaps, _signs):
+        for stage in (partial(with_instances, at_hand), _rewrites, _integer_gaps, _bases, _signs):
             if not path.algebra.evident(path.goal.formula):
                 path = stage(path, search)
         if path is before:
@@ -74,6 +83,9 @@ def _eliminate(relation: Term, search: Search, path: Path) -> Path:
             return _eliminate_vector(path, factor.args[0], None, search)
         flat = cleared(factor**1)[0]
         atoms = [a for a in flat.atoms if a.op in _SOLVABLE]
+        if (root := _as_root(algebra, flat, atoms)) is not None:
+            path = path.have(root[0], search.as_given).by("take_power", *root, side=search.as_given)
+            return path.by("rewrite", AXIOMS["take_power"](*root).args[1])
         written_left = algebra.form(relation.args[0]).atoms
         for atom in sorted(atoms, key=lambda a: (a.sort == Sort.INTEGER, a not in written_left, -a.depth)):
             if (solved := solved_for(algebra, flat, atom)) is not None:
@@ -81,6 +93,22 @@ def _eliminate(relation: Term, search: Search, path: Path) -> Path:
                     continue
                 return _rewrite(path, equal(atom_term(atom), solved[1]), search)
     raise Stuck
+
+
+def _as_root(algebra: Algebra, flat: Form, atoms: list[Atom]) -> tuple[Term, Term] | None:
+    """The equation as x**k = d for an x >= 0, and 1/k. Only if all its other atoms have a fixed range."""
+    for x in (
+        x for x in atoms if x.op == "variable" and x.sort == Sort.REAL and -1 not in algebra.sign(x**1)
+    ):
+        powers = coefficients(flat, x)
+        rest, between, top = powers[0], powers[1:-1], powers[-1]
+        is_pure = (
+            between and not any(c.terms for c in between) and x not in all_atoms(rest) and is_closed(top)
+        )
+        if is_pure and all(has_fixed_range(algebra, other) for other in atoms if other is not x):
+            degree = len(between) + 1
+            return equal(atom_term(x) ** degree, term_of(-rest) / term_of(top)), number(Fraction(1, degree))
+    return None
 
 
 def _eliminate_vector(path: Path, zero: Form, relation: Term | None, search: Search) -> Path:
@@ -117,7 +145,36 @@ def _integer_gaps(path: Path, search: Search) -> Path:
             low, high = h.args if h.op == "<" else h.args[::-1]
             if not path.algebra.evident(low + 1 <= high):
                 path = path.maybe(methodcaller("by", "integer_gap", low, high))
+    for x in (h.args[0] for h in list(path.algebra.hypotheses) if h.op == "integer"):
+        if (below := _integer_below(path.algebra, x)) is not None and not path.algebra.evident(
+            x >= below + 1
+        ):
+            path = path.maybe(methodcaller("by", "integer_gap", number(below), x, side=search.as_given))
     return path
+
+
+def _integer_below(algebra: Algebra, x: Term) -> int | None:
+    """The largest integer below all samples of x, unless they are far from 0."""
+    samples = samples_of(algebra)
+    least = samples.value(algebra.form(x)).min()
+    return ceil(least) - 1 if samples.exist and abs(least) < SMALL else None
+
+
+def _bases(path: Path, search: Search) -> Path:
+    """A power that is defined has no negative base, if its exponent lies strictly between two integers."""
+    for h in [h for h in path.algebra.hypotheses if h.op == "or" and h.args and h.args[0].op == ">"]:
+        for x in (part.args[0] for part in conjuncts(h.args[-1]) if part.op == "integer"):
+            claim, below = h.args[0].args[0] >= 0, _integer_below(path.algebra, x)
+            if below is not None and not path.algebra.evident(claim) and allows(path.algebra, x < below + 1):
+                path = path.maybe(partial(_by_alternatives, h, claim, search))
+    return path
+
+
+def _by_alternatives(disjunction: Term, claim: Term, search: Search, path: Path) -> Path:
+    def case(goal: Goal) -> Step:
+        return _integer_gaps(Path(goal), search).close(search.as_given)
+
+    return path.have(claim, lambda goal: by_rule(goal, "either", [disjunction], case))
 
 
 def deciding_forms(algebra: Algebra, atoms: list[Atom]) -> Iterator[Form]:

@@ -1,12 +1,13 @@
 """The bounds that are known for an atom."""
 
 from functools import lru_cache
+from math import inf
 
 from proofs_checks.kernel.algebra import Algebra, components
 from proofs_checks.kernel.forms import Atom
 from proofs_checks.kernel.signs import NONNEGATIVE, NONPOSITIVE, POSITIVE
 from proofs_checks.language.functions import PRIMITIVES
-from proofs_checks.language.terms import ZERO, Term, apply
+from proofs_checks.language.terms import ZERO, Sort, Term, apply
 from proofs_checks.search.forms.samples import Samples
 from proofs_checks.search.forms.shapes import (
     all_atoms,
@@ -25,6 +26,11 @@ def bounds(algebra: Algebra, atom: Atom) -> tuple[list[Term], list[Term]]:
     return _bounds(algebra, atom, 1, 2), _bounds(algebra, atom, -1, 2)
 
 
+def has_fixed_range(algebra: Algebra, atom: Atom) -> bool:
+    """Whether constants bound it on both sides."""
+    return all(any(is_closed(algebra.form(end)) for end in ends) for ends in bounds(algebra, atom))
+
+
 @lru_cache(2000)
 def _bounds(algebra: Algebra, atom: Atom, side: int, reach: int) -> list[Term]:
     found = []
@@ -36,6 +42,10 @@ def _bounds(algebra: Algebra, atom: Atom, side: int, reach: int) -> list[Term]:
     for nearer in [algebra.form(bound) for bound in found] if reach else ():
         if nearer.atoms and nearer == nearer.atoms[0] ** 1:
             found += _bounds(algebra, nearer.atoms[0], side, reach - 1)
+    if reach and atom.sort != Sort.VECTOR and atom.op != "abs":
+        sizes = [a for a in all_atoms(*map(algebra.difference, comparisons(algebra))) if a.op == "abs"]
+        for size in (size for size in sizes if size.args[0] == atom**1):
+            found += [-side * bound for bound in _bounds(algebra, size, -1, 0)]
     found += _own_bounds(atom, side)
     if algebra.sign(atom**1) <= (NONNEGATIVE if side > 0 else NONPOSITIVE):
         found.append(ZERO)
@@ -56,3 +66,12 @@ def _own_bounds(atom: Atom, side: int) -> list[Term]:
         case op, (x,) if op in PRIMITIVES:
             return list(PRIMITIVES[op].bounds(term_of(x)))[side < 0 :][:1]
     return []
+
+
+def number_range(algebra: Algebra, atom: Atom) -> tuple[float, float]:
+    """The best constant bounds of the atom, which are infinite where it has none."""
+    lower, upper = (
+        [float(Samples({}).value(end)[0, 0]) for end in map(algebra.form, ends) if is_closed(end)]
+        for ends in bounds(algebra, atom)
+    )
+    return max(lower, default=-inf), min(upper, default=inf)

@@ -5,7 +5,7 @@ from math import log2
 
 from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.kernel.forms import Form, split_exponent
-from proofs_checks.search.forms.bounds import bounds
+from proofs_checks.search.forms.bounds import has_fixed_range
 from proofs_checks.search.forms.parts import FUNCTIONS, is_polynomial, open_factors, power_parts, unknowns
 from proofs_checks.search.forms.samples import samples_of
 from proofs_checks.search.forms.shapes import CACHED, all_atoms, flattened, is_closed
@@ -28,9 +28,8 @@ def _has_room(algebra: Algebra, form: Form) -> bool:
     """Whether it is a function of one bounded unknown that stays clear of 0, so that intervals will do."""
     if is_polynomial(form) or len(atoms := unknowns(form)) != 1:
         return False
-    is_bounded = all(any(is_closed(algebra.form(end)) for end in ends) for ends in bounds(algebra, atoms[0]))
     value, size = samples_of(algebra).measure(form)
-    return is_bounded and bool((abs(value) > size / 50).all())
+    return has_fixed_range(algebra, atoms[0]) and bool((abs(value) > size / 50).all())
 
 
 @lru_cache(CACHED)

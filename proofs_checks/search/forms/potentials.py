@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, islice
 from math import comb
 
 from proofs_checks.kernel.algebra import ONE_FORM, ZERO_FORM, Algebra
@@ -11,6 +11,7 @@ from proofs_checks.kernel.forms import (
     Atom,
     Form,
     as_exponent,
+    as_rational,
     canonical,
     cleared,
     constant,
@@ -18,12 +19,14 @@ from proofs_checks.kernel.forms import (
     product,
     total,
 )
+from proofs_checks.language.functions import PRIMITIVES, cos, sin
 from proofs_checks.language.terms import Term, apply
 from proofs_checks.search.forms.derivatives import derivative_of, inverse, mentions
 from proofs_checks.search.forms.parts import form_of
 from proofs_checks.search.forms.shapes import atom_term, coefficients, linear_parts, term_of
 
 HIGHEST_DEGREE, MOST_TERMS = 12, 6
+KEPT = 1, 2, 3, 5, 10
 HALF = Fraction(1, 2)
 
 
@@ -39,7 +42,12 @@ class Index:
     def potentials(self, summand: Form) -> Iterator[tuple[Term, int]]:
         """Each with the number of first terms that it leaves out. The likeliest come first."""
         for g in chain([summand], self._simplified(summand)):
-            if (exact := self._antidifference(g) or self._telescoped(g)) is not None:
+            if (
+                exact := self._antidifference(g)
+                or self._telescoped(g)
+                or self._by_residues(g)
+                or self._of_wave(g)
+            ) is not None:
                 yield term_of(exact), 0
                 if g is summand:
                     return
@@ -51,6 +59,11 @@ class Index:
         if (integral := self._antiderivative(summand)) is not None:
             both = self._shifted(integral, HALF), term_of(integral) + term_of(summand) / 2
             yield from ((potential, kept) for kept in (0, 1, 2) for potential in both)
+
+    def later_potentials(self, summand: Form) -> Iterator[tuple[Term, int]]:
+        """The same potentials, with more of the first terms left out."""
+        potentials = dict.fromkeys(potential for potential, _ in islice(self.potentials(summand), 8))
+        yield from ((potential, kept) for kept in KEPT for potential in potentials)
 
     def _shifted(self, form: Form, by: int | Fraction) -> Term:
         return term_of(form, {self.n: atom_term(self.n) + by} if by else {})
@@ -100,6 +113,34 @@ class Index:
                 return guess * scale
         return None
 
+    def _by_residues(self, g: Form) -> Form | None:
+        """Of a fraction whose simple poles are whole steps apart, such as 1/(n*(n + 2))."""
+        poles = [atom**1 for atom, e in factored(g)[1] if e == -1 and mentions(atom**1, self.n)]
+        gaps = [as_rational(pole - poles[0]) for pole in poles]
+        whole = [int(gap.p) for gap in gaps if gap is not None and gap.q == 1 and abs(gap) <= HIGHEST_DEGREE]
+        if (
+            len(poles) < 2
+            or len(whole) < len(poles)
+            or mentions(offset := canonical(poles[0] - self.n**1), self.n)
+        ):
+            return None
+        result = ZERO_FORM
+        for pole, gap in zip(poles, whole, strict=True):
+            residue = self.algebra.form(term_of(canonical(g * pole), {self.n: term_of(-offset) - gap}))
+            result += residue * total(inverse(poles[0] + constant(k)) for k in range(min(whole) + 1, gap + 1))
+        return result
+
+    def _of_wave(self, g: Form) -> Form | None:
+        """Of a multiple of the sine or the cosine of an angle that grows evenly."""
+        for wave in (atom for atom in g.atoms if atom.op in (sin.name, cos.name)):
+            rate, size = derivative_of(self.algebra, wave.args[0], self.n), canonical(g * wave**-1)
+            if rate.terms and not mentions(rate, self.n) and not mentions(size, self.n):
+                half = term_of(rate) / 2
+                angle = term_of(wave.args[0]) + half
+                rise = self.algebra.form(sin(angle) if wave.op == cos.name else -cos(angle))
+                return size * rise * inverse(self.algebra.form(2 * sin(half)))
+        return None
+
     def _antiderivative(self, g: Form) -> Form | None:
         """Term by term, those with logarithms first, since integrating them leaves simpler ones."""
         result = ZERO_FORM
@@ -132,7 +173,7 @@ class Index:
         return None
 
     def _simplified(self, g: Form) -> Iterator[Form]:
-        """Terms that may bound g: its leading term, and g with a factor's value at an end or its chord."""
+        """Terms that may bound g: its leading term, or g with a line or a usual bound in a factor's place."""
         n, (_, monomial) = self.n, factored(g)
         names = {atom: coefficients(atom.args[0], n) for atom, _ in monomial if atom.op == "name"}
         leading = {atom: term_of(powers[-1] * n ** (len(powers) - 1)) for atom, powers in names.items()}
@@ -144,3 +185,15 @@ class Index:
             rise = term_of(canonical(wide.form((b - a) / (self.last - self.first))))
             for line in (a, b, a + rise * (atom_term(n) - self.first)):
                 yield canonical(g * inverse(factor)) * self.algebra.form(line)
+        for atom in (atom for atom, _ in slow if atom.op in PRIMITIVES and len(atom.args) == 1):
+            for bound in islice(PRIMITIVES[atom.op].estimates(term_of(atom.args[0])), 2):
+                yield self.algebra.form(term_of(canonical(g), {atom: bound}))
+        # Against falling geometric weights, the best tangent is at the mean of the index.
+        weights = canonical(g * inverse(factor := form_of(tuple(slow))))
+        ratio = canonical(self.algebra.form(self._shifted(weights, 1)) * inverse(weights))
+        if slow and ratio != ONE_FORM and not mentions(ratio, n):
+            mean = self.first + term_of(ratio * inverse(ONE_FORM - ratio))
+            height, slope = (
+                term_of(form, {n: mean}) for form in (factor, derivative_of(self.algebra, factor, n))
+            )
+            yield weights * self.algebra.form(height + slope * (atom_term(n) - mean))

@@ -17,7 +17,7 @@ from proofs_checks.kernel.algebra import Algebra, components
 from proofs_checks.kernel.forms import Atom, Exponent, Form, Monomial
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.kernel.signs import ALLOWED, Signs
-from proofs_checks.language.functions import PRIMITIVES
+from proofs_checks.language.functions import PRIMITIVES, cos, sin
 from proofs_checks.language.terms import FALSE, Sort, Term
 from proofs_checks.search.forms.shapes import (
     SYMBOLS,
@@ -33,7 +33,8 @@ Mask = NDArray[np.bool_]
 COUNT, DIMENSION = 300, 3
 # Relative to the terms of a sum: what shows its sign, and what is no more than rounding.
 CLEAR, ROUNDING = 1e-8, 1e-14
-LEAST_LOG = 1e-6
+LEAST_LOG, WAVES = 1e-6, (sin.name, cos.name)
+NEWTON_STEPS = 16
 SHAPE = (COUNT, 1)
 
 
@@ -113,11 +114,18 @@ class Samples:
         return known
 
     def _size(self, term: Array, monomial: Monomial, c: fmpq) -> Array:
-        """The logarithm of a number near 1 has lost digits, so it counts as larger than it is."""
-        if all(atom.op != "log" for atom, _ in monomial):
+        """A logarithm or a wave near its zero has lost digits, so it counts as larger than it is."""
+        if all(atom.op not in ("log", *WAVES) for atom, _ in monomial):
             return abs(term)
-        sizes = (abs(self.power(atom, e)) + LEAST_LOG * (atom.op == "log") for atom, e in monomial)
+        sizes = (abs(self.power(atom, e)) + self._lost(atom) for atom, e in monomial)
         return prod(sizes, start=np.array(abs(as_float(c))))
+
+    def _lost(self, atom: Atom) -> Array | float:
+        return (
+            np.minimum(abs(self.value(atom.args[0])), 10)
+            if atom.op in WAVES
+            else LEAST_LOG * (atom.op == "log")
+        )
 
     def power(self, atom: Atom, e: Exponent) -> Array:
         if (base := self._atoms.get(atom)) is None:
@@ -157,6 +165,14 @@ class Samples:
             if op in ("==", "!="):
                 return abs(value) <= slack if op == "==" else abs(value) > slack
             return value > slack if op in ("<", ">") else value >= -slack
+
+
+def slack(form: Form, points: dict[Atom, Array]) -> Array:
+    """The form over the size of its terms, at a row of points. It is 0 where the form has no value."""
+    value, size = Samples(points).measure(form)
+    with np.errstate(all="ignore"):
+        shares: Array = np.nan_to_num(value[0] / size[0])
+    return shares
 
 
 def allows(algebra: Algebra, relation: Term) -> bool:
@@ -221,6 +237,8 @@ class _Fitting:
                 break
             for atom in reversed(atoms):
                 self._move(atom, self.conditions, sweep)
+        for condition in (c for c in self.conditions if c.op == "==" and not c.lines):
+            self._solve(condition)
         return self._multiplied(np.flatnonzero(self._valid(self.at)))
 
     def _move(self, atom: Atom, conditions: list[_Condition], sweep: int) -> None:
@@ -250,6 +268,18 @@ class _Fitting:
         if atom.sort == Sort.INTEGER:
             target = np.where(np.ceil(target) <= high, np.ceil(target), np.floor(target))
         self._put(atom, np.where(wrong & np.isfinite(target), target, self.at.value(atom**1)))
+
+    def _solve(self, equation: _Condition) -> None:
+        """Newton's method on the logarithms of the variables' sizes, which keeps their signs."""
+        atoms = [atom for atom in equation.atoms if atom.op == "variable" and atom.sort == Sort.REAL]
+        for _ in range(NEWTON_STEPS if atoms else 0):
+            at, gap = self.at, self.at.value(equation.surplus)
+            slopes = [
+                (at.moved(x, at.value(x**1) * (1 + 1e-7)).value(equation.surplus) - gap) / 1e-7 for x in atoms
+            ]
+            steps = np.nan_to_num(-gap * np.array(slopes) / sum(slope**2 for slope in slopes))
+            for x, step in zip(atoms, np.clip(steps, -2, 2), strict=True):
+                self.at = self.at.moved(x, at.value(x**1) * np.exp(step))
 
     def _put(self, atom: Atom, target: Array) -> None:
         if atom.op not in ("norm", "inner"):

@@ -49,6 +49,27 @@ def multiplied(terms: Iterable[Term]) -> Term:
     return reduce(mul, items) if items else ONE
 
 
+def summands(term: Term) -> list[Term]:
+    """Terms that add up to it, as it is written. A constant factor or divisor goes to each of them."""
+    match term.op, term.args:
+        case "+", (a, b):
+            return summands(a) + summands(b)
+        case "-", (a, b):
+            return summands(a) + summands(-b)
+        case "neg", (a,):
+            return [part.args[0] if part.op == "neg" else -part for part in summands(a)]
+        case "*" | "/", (a, b) if _is_coefficient(b, a):
+            return [term.with_args(part, b) for part in summands(a)]
+        case "*", (a, b) if _is_coefficient(a, b):
+            return [a * part for part in summands(b)]
+    return [term]
+
+
+def _is_coefficient(factor: Term, other: Term) -> bool:
+    base = factor.args[0] if factor.op == "**" else factor
+    return not factor.is_random and other.op in ("+", "-", "*", "/") and not base.free
+
+
 def term_of(form: Form, replace: Replacements | None = None) -> Term:
     return _term(form, replace) if replace else _plain_term(form)
 
@@ -146,6 +167,13 @@ def surplus(algebra: Algebra, relation: Term) -> Form:
     """The larger side less the smaller."""
     small, large = relation.args if relation.op in ("<", "<=") else relation.args[::-1]
     return _less(algebra.form(large), algebra.form(small))
+
+
+@lru_cache(5000)
+def surplus_term(relation: Term) -> Term:
+    """The same as a term, in the shape in which the Combine rule knows the sign of a hypothesis."""
+    difference = relation.args[0] - relation.args[1]
+    return -difference if relation.op in ("<", "<=") else difference
 
 
 @lru_cache(CACHED)

@@ -5,7 +5,6 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import combinations, islice, permutations
 from math import ceil, floor, lcm
-from operator import methodcaller
 
 from proofs_checks.kernel.algebra import ONE_FORM, ZERO_FORM
 from proofs_checks.kernel.enclose import enclose
@@ -15,7 +14,7 @@ from proofs_checks.kernel.rules import AXIOMS, Goal
 from proofs_checks.kernel.signs import EULER, POSITIVE
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.functions import PRIMITIVES, cos, sin
-from proofs_checks.language.terms import ONE, PI, RELATIONS, Sort, Term, apply, conjuncts, equal, number
+from proofs_checks.language.terms import ONE, PI, RELATIONS, Sort, Term, apply, conjuncts, number
 from proofs_checks.search.engine.matching import ground
 from proofs_checks.search.engine.paths import Path, Solver, by_rule, evidently
 from proofs_checks.search.engine.state import Search, new_slider
@@ -61,10 +60,10 @@ def definitions(goal: Goal, search: Search) -> list[Lemma]:
         args = atom_term(atom).args if atom.op != "name" else ()
         for fact in PRIMITIVES[atom.op].facts if atom.op in PRIMITIVES else ():
             lemmas += from_axiom(goal, search, fact.__name__, *args)
-        if atom.op in ("floor", "ceil"):
+        if atom.op in (sin.name, cos.name):
+            lemmas += _quadrant_signs(goal, search, atom_term(atom))
+        elif atom.op in ("floor", "ceil"):
             lemmas += [*_remainders(goal, search, atom), *_whole_bounds(goal, search, atom)]
-        elif atom.op == cos.name:
-            lemmas += _positive_cosine(goal, search, *args)
         elif atom.op == "inner":
             lemmas += from_axiom(goal, search, "cauchy_schwarz", *args)
         elif atom.op in ("min", "max", "abs"):
@@ -72,18 +71,19 @@ def definitions(goal: Goal, search: Search) -> list[Lemma]:
     return lemmas
 
 
-def _positive_cosine(goal: Goal, search: Search, x: Term) -> Iterator[Lemma]:
-    """The cosine of x is the sine of x + pi/2."""
+def _quadrant_signs(goal: Goal, search: Search, wave: Term) -> Iterator[Lemma]:
+    """The sign of a cosine, or of a negative sine, from the sine of a shifted angle between 0 and pi."""
+    (x,), shift = wave.args, PI / 2 if wave.op == cos.name else PI
+    for angle, smaller in ((x + shift, x), (x - shift, x - shift)):
+        if allows(goal.algebra, angle > 0) and allows(goal.algebra, angle < PI):
+            relation = wave > 0 if wave.op == cos.name and smaller is x else wave < 0
+            prove = partial(_by_shifting, angle, smaller, shift, search)
+            yield Lemma(relation, partial(Path.have, formula=relation, solve=prove))
 
-    def prove(at: Goal) -> Step:
-        path = Path(at).by("sine_positive", x + PI / 2, side=search.as_given)
-        path = path.by("angle_sum", x, PI / 2).by("angle_values")
-        for value in (equal(sin(PI / 2), 1), equal(cos(PI / 2), 0)):
-            path = path.maybe(methodcaller("by", "rewrite", value))
-        return path.close(search.as_given)
 
-    if all(allows(goal.algebra, condition) for condition in (x > -PI / 2, x < PI / 2)):
-        yield Lemma(cos(x) > 0, methodcaller("have", cos(x) > 0, prove))
+def _by_shifting(angle: Term, smaller: Term, shift: Term, search: Search, goal: Goal) -> Step:
+    path = Path(goal).by("sine_positive", angle, side=search).by("angle_values")
+    return path.by("angle_sum", smaller, shift).close(search.as_given)
 
 
 def _remainders(goal: Goal, search: Search, atom: Atom) -> Iterator[Lemma]:
@@ -255,6 +255,9 @@ def _cosines(goal: Goal, search: Search) -> Iterator[Lemma]:
 def _logs(goal: Goal, search: Search) -> Iterator[Lemma]:
     algebra = goal.algebra
     logs = [a for a in all_atoms(*goal_forms(goal), *problem_forms(goal)) if a.op == "log"]
+    for atom in all_atoms(*(log.args[0] for log in logs)):
+        if atom.op == "gamma":
+            yield from from_axiom(goal, search, "stirling", term_of(atom.args[0]))
     bases = [term_of(a.args[0]) for a in logs if algebra.sign(a.args[0]) == POSITIVE][:5]
     # A tangent that uses up half of a linear term, as when x <= a*log(x) is solved for x.
     for form in problem_forms(goal):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from itertools import combinations, combinations_with_replacement, islice, product
 
 from flint import fmpq
@@ -27,6 +27,7 @@ from proofs_checks.search.forms.shapes import (
     literal,
     multiplied,
     surplus,
+    surplus_term,
     term_of,
 )
 from proofs_checks.search.linear.polynomials import DIGIT, Polynomial, Space
@@ -35,6 +36,7 @@ from proofs_checks.search.linear.program import Column, Lemma, Program, Row
 # For each effort: the most factors in a product of hypotheses, and the sizes at which the program is solved.
 EFFORTS = ((1, (50, 200)), (1, (100, 600)), (2, (400, 2000)), (3, (1500, 6000)))
 RETRIES, MOST_BINOMIALS = 4, 30
+LONG = 40  # terms; a longer goal seldom follows from squares of two terms
 
 
 def combine(goal: Goal, search: Search, effort: int, lemmas: Sequence[Lemma] = ()) -> Step:
@@ -95,7 +97,7 @@ def _weights(
         program.add(
             [*_products(space, [*rows, *aim], degree), *_squares(space, aim or rows)], as_columns=False
         )
-    for row in aim if effort > 0 else ():
+    for row in (row for row in aim if degree > 1 or (effort > 0 and len(row.polynomial) <= LONG)):
         program.add(islice(_binomials(space, row, is_eager=degree > 1), MOST_BINOMIALS), as_columns=False)
     program.aim_at(map(Column, aim or rows))
     for row in aim if any(row.lemmas for row in rows) or effort > 0 else ():
@@ -114,18 +116,11 @@ def _row(space: Space, form: Form, kind: str, term: Term, *lemmas: Lemma) -> Row
 
 def _rows_of(space: Space, relation: Term, *lemmas: Lemma) -> list[Row]:
     kind = "==" if relation.op == "==" else ">=" if relation.op in ("<=", ">=") else ">"
-    row = _row(space, surplus(space.algebra, relation), kind, _surplus_term(relation), *lemmas)
+    row = _row(space, surplus(space.algebra, relation), kind, surplus_term(relation), *lemmas)
     if relation.op != "!=":
         return [row]
     square = space.multiply(row.polynomial, row.polynomial) if len(row.polynomial) < 7 else None
     return [Row(square, ">", (multiplied(row.factors) ** 2,), lemmas)] if square else []
-
-
-@lru_cache(5000)
-def _surplus_term(relation: Term) -> Term:
-    """In the shape in which the rule knows a hypothesis."""
-    difference = relation.args[0] - relation.args[1]
-    return -difference if relation.op in ("<", "<=") else difference
 
 
 def _base_rows(space: Space, lemmas: Sequence[Lemma]) -> Iterator[Row]:

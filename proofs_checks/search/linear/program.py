@@ -19,7 +19,7 @@ from proofs_checks.search.forms.samples import as_float
 from proofs_checks.search.linear.polynomials import DIGIT, Polynomial, Space
 
 ROUNDS = 4
-CANDIDATES = 3  # for each column that is taken
+CANDIDATES, MARKS = 3, 60  # the columns, and their terms, that are looked at for each column that is taken
 
 
 @dataclass(frozen=True)
@@ -66,9 +66,10 @@ class Program:
         self._space, self._tick = space, tick
         self._columns: dict[Column, list[int]] = {}
         self._waiting: dict[Column, list[int]] = {}
+        self._marks_found = 0
         self._shapes: dict[tuple[Row, int], _Shape] = {}
         self._holders: dict[int, list[tuple[Row, bool]]] = defaultdict(list)
-        self._seen: set[int] = set()
+        self._seen: set[int] = set()  # both marks of each monomial that a column holds
         self._demands: dict[int, bool] = {}  # whether the columns that cancel each mark have been sought
 
     def add(self, rows: Iterable[Row], as_columns: bool) -> None:
@@ -85,7 +86,7 @@ class Program:
     def _take(self, column: Column, marks: list[int]) -> None:
         self._columns[column] = marks
         for mark in marks:
-            self._seen.add(mark >> 1)
+            self._seen.update((mark, mark ^ 1))
             self._demands.setdefault(mark, False)
 
     def _shape(self, row: Row, special: int) -> _Shape:
@@ -109,7 +110,7 @@ class Program:
         for _ in range(ROUNDS):
             for mark in [mark for mark, is_met in self._demands.items() if not is_met][: size // 8]:
                 self._tick()
-                if len(self._waiting) > CANDIDATES * size:
+                if len(self._waiting) > CANDIDATES * size or self._marks_found > MARKS * size:
                     break
                 self._demands[mark] = True
                 self._find_cancelling(mark)
@@ -118,8 +119,8 @@ class Program:
         return len(self._columns) > before
 
     def _novelty(self, column: Column) -> float:
-        marks, seen = self._waiting[column], self._seen
-        new = len([mark for mark in marks if mark >> 1 not in seen])
+        marks = self._waiting[column]
+        new = len(marks) - len(self._seen.intersection(marks))
         return new / len(marks) + 0.05 * new + 0.02 * len(column.row.factors)
 
     def _find_cancelling(self, mark: int) -> None:
@@ -135,6 +136,7 @@ class Program:
                     is_new = column not in self._columns and column not in self._waiting
                     if is_new and (marks := self._marks(column)):
                         self._waiting[column] = marks
+                        self._marks_found += len(marks)
 
     def _is_strict(self, column: Column) -> bool:
         return column.row.kind == ">" and self._space.sign(column.key) in (POSITIVE, NEGATIVE)

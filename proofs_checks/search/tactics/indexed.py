@@ -7,16 +7,18 @@ from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.kernel.definedness import bounds_partial_sums
 from proofs_checks.kernel.enclose import holds_on_box
 from proofs_checks.kernel.facts import Step
-from proofs_checks.kernel.rules import Goal
+from proofs_checks.kernel.rules import AXIOMS, Goal
 from proofs_checks.kernel.signs import POSITIVE
-from proofs_checks.language.functions import ceil
+from proofs_checks.language.functions import ceil, exp, log
 from proofs_checks.language.terms import (
     FALSE,
+    QUANTIFIED,
     RANGES,
     ZERO,
     Term,
     apply,
     conjuncts,
+    equal,
     free_variables,
     implies,
     substitute,
@@ -25,7 +27,17 @@ from proofs_checks.language.terms import (
 from proofs_checks.search.engine.paths import Path, Stuck, first, using_only
 from proofs_checks.search.engine.products import bounded_product, new_index
 from proofs_checks.search.engine.state import Move, Moves, Search
-from proofs_checks.search.forms.shapes import flattened, is_comparison, solved_for, term_of, visible
+from proofs_checks.search.engine.strategy import by_logic
+from proofs_checks.search.forms.shapes import (
+    all_atoms,
+    atom_term,
+    flattened,
+    goal_forms,
+    is_comparison,
+    solved_for,
+    term_of,
+    visible,
+)
 
 _MIRRORED = str.maketrans("<>", "><")
 
@@ -131,3 +143,40 @@ def _reaching(path: Path, series: Term, limit: Term, search: Search) -> Path:
 
 def _deepening(search: Search, goal: Goal) -> Step:
     return first(partial(search.at(depth), goal) for depth in range(search.depth + 1))
+
+
+def product_as_sum(goal: Goal, search: Search) -> Moves:
+    """A product of positive terms is the exponential of the sum of their logarithms."""
+    for term in [atom_term(atom) for atom in all_atoms(*goal_forms(goal)) if atom.op == "prod"][:1]:
+        yield Move(partial(_by_logarithms, goal, term))
+
+
+def _by_logarithms(goal: Goal, term: Term, search: Search) -> Step:
+    index, body, first, last = term.args
+    n = new_index(goal, term)
+
+    def equation(last: Term) -> Term:
+        return equal(
+            term.with_args(index, body, first, last), exp(apply("sum", index, log(body), first, last))
+        )
+
+    def premise(goal: Goal) -> Step:
+        if goal.formula.op in ("and", *QUANTIFIED):
+            return by_logic(goal, premise)
+        if goal.formula is not equation(n + 1):
+            return search(goal)
+        longer, logs = equation(n + 1).args
+        path = Path(goal).know(substitute(body, {index: n + 1}) > 0, search)
+        path = path.by("use", implies(n <= last, equation(n)), side=search.as_given).by(
+            "rewrite", equation(n)
+        )
+        for rule, whole in (("prod_last", longer), ("sum_last", logs.args[0])):
+            path = path.by(rule, whole, side=search.as_given).by("rewrite", AXIOMS[rule](whole).args[1])
+        return path.close(search.as_given)
+
+    path = Path(goal).by("induction", implies(n <= last, equation(n)), n, first - 1, side=premise)
+    path = path.by("use", list(path.algebra.hypotheses)[-1], last, side=search.as_given)
+    values = dict.fromkeys(goal.algebra.form(term).atoms, equation(last).args[1])
+    claim = goal.formula.with_args(*(term_of(goal.algebra.form(side), values) for side in goal.formula.args))
+    path = path.have(claim, using_only(goal.algebra, search))
+    return path.by("rewrite", equation(last)).close(search.as_given)

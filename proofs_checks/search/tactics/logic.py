@@ -5,10 +5,11 @@ from functools import partial
 from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Form, constant
 from proofs_checks.kernel.rules import Goal
-from proofs_checks.language.terms import FALSE, RELATIONS, Term, apply, negate
+from proofs_checks.language.terms import FALSE, RELATIONS, Sort, Term, apply, free_variables, negate
 from proofs_checks.search.engine.paths import Path, by_rule, using_only
 from proofs_checks.search.engine.preparation import deciding_forms, divisors_in
 from proofs_checks.search.engine.state import Move, Moves, Search, Task
+from proofs_checks.search.forms.bounds import bounds
 from proofs_checks.search.forms.samples import samples_of
 from proofs_checks.search.forms.shapes import (
     all_atoms,
@@ -18,6 +19,8 @@ from proofs_checks.search.forms.shapes import (
     term_of,
     visible,
 )
+
+MOST_VALUES = 12
 
 
 def by_stronger(goal: Goal, stronger: Term, search: Search) -> Step:
@@ -51,6 +54,22 @@ def use_alternatives(goal: Goal, search: Search) -> Moves:
         if is_due and not any(map(goal.algebra.evident, h.args)):
             yield Move(partial(by_rule, goal, "either", [h]))
             return
+
+
+def try_each_integer(goal: Goal, search: Search) -> Moves:
+    """Where an integer variable has only a few values, take each as a case."""
+    algebra, samples = goal.algebra, samples_of(goal.algebra)
+    for x in (x for x in free_variables(goal.formula) if x.sort == Sort.INTEGER and samples.exist):
+        values = samples.value(form := algebra.form(x))
+        if (
+            form.atoms
+            and 0 < values.max() - values.min() <= MOST_VALUES
+            and all(bounds(algebra, form.atoms[0]))
+        ):
+            condition = x <= int(values.min())
+            if not any(case in algebra.hypotheses for case in (condition, negate(condition))):
+                yield Move(partial(by_rule, goal, "cases", [condition]))
+                return
 
 
 def order_unequal(goal: Goal, search: Search) -> Moves:

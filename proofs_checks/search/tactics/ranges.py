@@ -1,4 +1,4 @@
-"""Tactics on the ranges of the unknowns: interval arithmetic, cuts, and changes of variable."""
+"""Tactics on the ranges of the unknowns: cuts, and changes of variable."""
 
 from fractions import Fraction
 from functools import partial
@@ -7,13 +7,11 @@ from math import ceil, floor, inf, isfinite
 
 import numpy as np
 
-from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Atom, as_form, cleared
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.kernel.signs import EULER, POSITIVE
 from proofs_checks.language.terms import (
-    FALSE,
     ONE,
     ZERO,
     Sort,
@@ -30,105 +28,23 @@ from proofs_checks.language.terms import (
 )
 from proofs_checks.search.engine.inequality import Inequality
 from proofs_checks.search.engine.paths import Path
-from proofs_checks.search.engine.state import Move, Moves, Search, Task
-from proofs_checks.search.forms.bounds import bounds
+from proofs_checks.search.engine.state import Move, Moves, Search
+from proofs_checks.search.forms.bounds import bounds, number_range
 from proofs_checks.search.forms.derivatives import derivative_of, mentions, movable
 from proofs_checks.search.forms.parts import form_of, is_polynomial, power_parts, unknowns
-from proofs_checks.search.forms.samples import Array, Samples
-from proofs_checks.search.forms.shapes import SYMBOLS, all_atoms, atom_term, is_closed, term_of
+from proofs_checks.search.forms.samples import Samples, slack
+from proofs_checks.search.forms.shapes import all_atoms, atom_term, term_of
 
-# For 1, 2 and 3 variables: the grid's side, and the share of its terms' size that f must typically keep.
-GRIDS = {1: (400, 0.002), 2: (30, 0.03), 3: (10, 0.12)}
-FAR, LEAST_SLACK = 1e4, 1e-14
-
-
-def _range(algebra: Algebra, atom: Atom) -> tuple[float, float]:
-    lower, upper = (
-        [float(Samples({}).value(end)[0, 0]) for end in map(algebra.form, ends) if is_closed(end)]
-        for ends in bounds(algebra, atom)
-    )
-    return max(lower, default=-inf), min(upper, default=inf)
-
-
-def _range_or_radius(algebra: Algebra, x: Atom) -> tuple[float, float]:
-    """It also knows a bound on abs(x)."""
-    low, high = _range(algebra, x)
-    size = algebra.form(apply("abs", atom_term(x))).atoms
-    radius = _range(algebra, size[0])[1] if size and size[0].op == "abs" else inf
-    return max(low, -radius), min(high, radius)
-
-
-def _outwards(x: float, side: int) -> Fraction:
-    """x if it is a simple fraction, and otherwise one just beyond it."""
-    simple = Fraction(x).limit_denominator(10**6)
-    return simple if float(simple) == x else Fraction(round(x * 1000) + side, 1000)
-
-
-def _slack(problem: Inequality, grid: dict[Atom, Array]) -> Array:
-    value, size = Samples(grid).measure(problem.f)
-    with np.errstate(all="ignore"):
-        slack: Array = np.nan_to_num(value[0] / size[0])
-    return slack
-
-
-def evaluate(goal: Goal, search: Search) -> Moves:
-    """Decide a comparison of constants by interval arithmetic."""
-    if goal.formula is not FALSE and is_closed(difference := goal.algebra.difference(goal.formula)):
-        closed = goal.formula.with_args(term_of(difference), ZERO)
-        yield Move(lambda search: Path(goal).by("enclosure", closed).close(search.as_given))
-
-
-def enclose_on_box(problem: Inequality, search: Search) -> Moves:
-    """Interval arithmetic, where every variable has constant bounds and the inequality has slack."""
-    symbols = [atom for atom in all_atoms(problem.f) if atom.op in SYMBOLS]
-    if len(symbols) not in GRIDS or any(x.op != "variable" or x.sort == Sort.VECTOR for x in symbols):
-        return
-    ranges = [_range(problem.algebra, x) for x in symbols]
-    if all(isfinite(high - low) for low, high in ranges):
-        side, least = GRIDS[len(symbols)]
-        axes = np.meshgrid(*(np.linspace(low, high, side) for low, high in ranges))
-        slack = _slack(problem, {x: axis.reshape(1, -1) for x, axis in zip(symbols, axes, strict=True)})
-        # Near a point, a Taylor form needs boxes about as wide as the root of the slack there.
-        if slack.min() > least**3 and np.mean((least**2 / slack) ** (len(symbols) / 2)) < 1:
-            box = [
-                term
-                for x, (low, high) in zip(symbols, ranges, strict=True)
-                for term in (atom_term(x), number(_outwards(low, -1)), number(_outwards(high, 1)))
-            ]
-            yield Move(partial(_by_enclosure, problem, box))
-
-
-def enclose_as_written(goal: Goal, search: Search) -> Moves:
-    """Taylor forms on the two sides as they stand, for one bounded variable and sides that never meet."""
-    if len(goal.formula.free) != 1 or goal.formula.op == "==" or search.sliders:
-        return
-    (x,), algebra = goal.formula.free, goal.algebra
-    gap = algebra.difference(goal.formula)
-    atoms = [atom for atom in all_atoms(gap) if atom.op in SYMBOLS]
-    if x.sort != Sort.REAL or atoms != algebra.form(x).atoms or not atoms:
-        return
-    low, high = _range_or_radius(algebra, atoms[0])
-    if isfinite(high - low):
-        grid = Samples({atoms[0]: np.linspace(low, high, 601).reshape(1, -1)})
-        value, size = grid.measure(gap)
-        if (abs(value) > size * LEAST_SLACK).all() and np.ptp(np.sign(value)) == 0:
-            yield Move(
-                partial(_by_enclosure, goal, [x, number(_outwards(low, -1)), number(_outwards(high, 1))])
-            )
-
-
-def _by_enclosure(problem: Goal, box: list[Term], search: Search) -> Step:
-    with search.unless_failed(Task("enclose", (problem.formula, *box))):
-        return Path(problem).by("enclosure", problem.formula, *box, side=search.quick).close(search.as_given)
+FAR = 1e4
 
 
 def cut(problem: Inequality, search: Search) -> Moves:
     """For one unknown, cut off the tails and the points of equality, where f is monotone, from the rest."""
     if len(atoms := unknowns(problem.f)) != 1 or movable(problem.f) != atoms:
         return
-    (x,), (low, high) = atoms, _range(problem.algebra, atoms[0])
+    (x,), (low, high) = atoms, number_range(problem.algebra, atoms[0])
     grid = np.sinh(np.linspace(np.arcsinh(max(low, -FAR)), np.arcsinh(min(high, FAR)), 1500)).reshape(1, -1)
-    if _slack(problem, {x: grid}).min() < -1e-9:
+    if slack(problem.f, {x: grid}).min() < -1e-9:
         return
     signs = Samples({x: grid}).signs_at(derivative_of(problem.algebra, problem.f, x))[0]
     clear = np.flatnonzero(abs(signs) == 1)
@@ -141,7 +57,7 @@ def cut(problem: Inequality, search: Search) -> Moves:
         between = -2 * abs(turns[0]) - 1, turns[0] - abs(turns[0]) / 50 - 0.01
     else:
         marks = [low, *turns, high]
-        slacks = _slack(problem, {x: np.array([marks])})
+        slacks = slack(problem.f, {x: np.array([marks])})
         i = int(slacks.argmin())
         a, b = marks[i], marks[i + 1] if i == 0 or (i < len(turns) and marks[i + 1] < high) else marks[i - 1]
         if 0 < i <= len(turns) and is_polynomial(problem.f):
@@ -187,7 +103,7 @@ def change_variable(problem: Inequality, search: Search) -> Moves:
     u = fresh(variable("u"), problem.formula, *algebra.hypotheses)
     for x in atoms:
         value, size = samples.moved(x, FAR * (1 + abs(samples.value(x**1)))).measure(problem.f)
-        low, old = _range(algebra, x)[0], atom_term(x)
+        low, old = number_range(algebra, x)[0], atom_term(x)
         if isfinite(low) and not bounds(algebra, x)[1] and (abs(value) < size / FAR).mean() > 0.8:
             offset = 0 if algebra.sign(x**1) == POSITIVE else floor(low) - 1
             condition = all_of(u > 0, equal(old, 1 / u + offset))

@@ -1,4 +1,4 @@
-"""Sums of explicit terms: by a potential whose steps bound the terms, and induction; or by symmetry."""
+"""Sums of explicit terms: by a potential whose steps bound the terms, and induction."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,7 +14,7 @@ from proofs_checks.kernel.forms import Form
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.kernel.signs import ALLOWED
 from proofs_checks.language.errors import ClaimError
-from proofs_checks.language.terms import FALSE, ZERO, Term, apply, equal, fresh, implies, substitute, subterms
+from proofs_checks.language.terms import FALSE, Term, apply, fresh, implies, substitute, subterms
 from proofs_checks.search.engine.paths import Path, using_only
 from proofs_checks.search.engine.preparation import deciding_forms
 from proofs_checks.search.engine.state import Move, Moves, Search
@@ -26,7 +26,7 @@ MOST_SUMS = 3
 
 
 @dataclass(frozen=True)
-class _Sum:
+class Sum:
     """A sum in a goal, read forwards or from its last term to its first."""
 
     goal: Goal
@@ -73,7 +73,7 @@ class _Sum:
 class _Estimate:
     """The sum against `value`: its first `kept` terms as they are, and the potential's growth from there."""
 
-    of: _Sum
+    of: Sum
     op: str
     potential: Term
     kept: int
@@ -91,24 +91,24 @@ class _Estimate:
         return sum((self.of.term(self.of.first + k) for k in range(self.kept)), at_last - at_start)
 
 
-def _explicit_sums(goal: Goal) -> list[Term]:
+def explicit_sums(goal: Goal) -> list[Term]:
     """The sums of explicit terms in a comparison that does not hold whatever their values."""
     if goal.formula is FALSE or not is_comparison(goal.formula):
         return []
-    sums = [t for t in visible(goal.formula) if t.op == "sum" and t.is_scalar and _is_explicit(t)]
+    sums = [t for t in visible(goal.formula) if t.op == "sum" and t.is_scalar and is_explicit(t)]
     return sums if 1 <= len(sums) <= MOST_SUMS and not may_hold(goal) else []
 
 
 def estimate_sums(goal: Goal, search: Search) -> Moves:
     """Replace each explicit sum by a closed form, or by an integral that bounds it. Induction proves that."""
-    if found := [_estimates(goal, total) for total in _explicit_sums(goal)]:
+    if found := [_estimates(goal, total, search.depth > 1) for total in explicit_sums(goal)]:
         choices = filter(
             partial(_suffice, goal, search), product(*found) if len(found) > 1 else zip(found[0])
         )
         yield from (Move(partial(_by_estimates, goal, choice)) for choice in islice(choices, search.depth))
 
 
-def _is_explicit(total: Term) -> bool:
+def is_explicit(total: Term) -> bool:
     return not any(part.op in ("call", "random", "mean") for part in subterms(total))
 
 
@@ -118,10 +118,11 @@ def _sign_claims(algebra: Algebra, form: Form, *others: Form) -> list[Term]:
     return [samples.side(base) * term_of(base) > 0 for base in bases if samples.signs(base) in ({1}, {-1})]
 
 
-def _estimates(goal: Goal, original: Term) -> Iterator[_Estimate]:
+def _estimates(goal: Goal, original: Term, is_thorough: bool = False) -> Iterator[_Estimate]:
     """Those whose steps the samples allow."""
-    totals = _Sum(goal, original), _Sum(goal, original, is_reflected=True)
-    for guess, total in product((Index.potentials, Index.sharper_potentials), totals):
+    totals = Sum(goal, original), Sum(goal, original, is_reflected=True)
+    guesses = [Index.potentials, *[Index.later_potentials, Index.sharper_potentials] * is_thorough]
+    for guess, total in product(guesses, totals):
         with suppress(ClaimError):
             index = Index(total.inside, total.inside.form(total.n).atoms[0], total.first, total.last)
             for potential, kept in guess(index, total.inside.form(total.summand)):
@@ -129,7 +130,7 @@ def _estimates(goal: Goal, original: Term) -> Iterator[_Estimate]:
                     yield _Estimate(total, op, potential, kept)
 
 
-def _order(total: _Sum, potential: Term, kept: int) -> str | None:
+def _order(total: Sum, potential: Term, kept: int) -> str | None:
     """How each term after those that are kept compares with the potential's step."""
     algebra = total.inside.assuming(total.n >= total.first + kept) if kept else total.inside
     step = potential - substitute(potential, {total.n: total.n - 1})
@@ -188,26 +189,3 @@ def _by_induction(estimate: _Estimate, search: Search, goal: Goal) -> Step:
     if total.is_reflected:
         path = path.by("sum_reflect", total.original, total.first + total.last)
     return path.close(search.as_given)
-
-
-def pair_terms(goal: Goal, search: Search) -> Moves:
-    """Add a sum to itself read backwards, where each term and its mirror image add up to the same."""
-    if len(sums := _explicit_sums(goal)) != 1:
-        return
-    total = _Sum(goal, sums[0])
-    algebra, n, samples = total.inside, total.n, samples_of(total.inside)
-    for last in (total.last, total.last - 1):
-        pair = total.term(n) + total.term(total.first + last - n)
-        pairs = equal(pair, substitute(pair, {n: ZERO}))
-        gap = algebra.difference(pairs)
-        if gap.terms and samples.signs(gap) == {0} and np.isfinite(samples.value(gap)).all():
-            yield Move(partial(_by_pairs, total, last, pairs))
-
-
-def _by_pairs(total: _Sum, last: Term, pairs: Term, search: Search) -> Step:
-    path = Path(total.goal)
-    if last is not total.last:
-        path = path.by("sum_last", total.original, side=search.as_given)
-    forwards, backwards = (apply("sum", total.n, term, total.first, last) for term in pairs.args[0].args)
-    path = path.by("sum_reflect", forwards, total.first + last)
-    return path.by("sum_up", pairs, forwards, backwards, side=search).close(search)
