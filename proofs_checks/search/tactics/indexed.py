@@ -148,7 +148,8 @@ def _deepening(search: Search, goal: Goal) -> Step:
 def product_as_sum(goal: Goal, search: Search) -> Moves:
     """A product of positive terms is the exponential of the sum of their logarithms."""
     for term in [atom_term(atom) for atom in all_atoms(*goal_forms(goal)) if atom.op == "prod"][:1]:
-        yield Move(partial(_by_logarithms, goal, term))
+        if is_comparison(goal.formula):
+            yield Move(partial(_by_logarithms, goal, term))
 
 
 def _by_logarithms(goal: Goal, term: Term, search: Search) -> Step:

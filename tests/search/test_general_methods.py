@@ -1,0 +1,145 @@
+"""The general methods, each alone: on a claim that it must prove, and a false neighbour that it must not.
+
+The search gets only that tactic, those that it hands its subgoals to, and the ones of depth 0.
+"""
+
+from math import inf
+
+import pytest
+
+from proofs_checks.kernel.definedness import defined_and_true
+from proofs_checks.kernel.facts import derive
+from proofs_checks.language.parser import read_claim
+from proofs_checks.search import prover
+from proofs_checks.search.counterexample import Hunt
+from proofs_checks.search.engine.state import Kind
+from proofs_checks.search.tactics.catalogue import TACTICS
+
+ABC = "a > 0; b > 0; c > 0"
+DIFFERENCES, SQUARES = "substitute differences", "sum of squares"
+FACTORS = "factorise, combine briefly, compare the sides, expand at bounds, square out a root, slide"
+SUMS = f"estimate sums, {FACTORS}"
+# The tactics, a true claim, its assumptions, and the replacement that makes it false.
+CASES = [
+    (DIFFERENCES, "a**3 + b**3 + c**3 + 6*a*b*c >= (a+b+c)*(a*b+b*c+c*a)", ABC, "6*", "5*"),
+    (DIFFERENCES, "a*b**2 + b*c**2 + c*a**2 + a*b*c <= 4", f"{ABC}; a + b + c == 3", "4", "3.99"),
+    (DIFFERENCES, "a**3 + b**3 < 3*a*b + 1.001", "0 <= a <= 1; 0 <= b <= 1", "1.001", "1"),
+    (SQUARES, "(a**2 + b**2 + c**2)**2 >= 3*(a**3*b + b**3*c + c**3*a)", "", "3*(", "3.01*("),
+    (SQUARES, "a**4*b**2 + a**2*b**4 + 1 >= 3*a**2*b**2", "", "+ 1", "+ 0.99"),
+    (SQUARES, "a*b + b*c < 0.71", "a**2 + b**2 + c**2 == 1", "0.71", "0.7"),
+    (SQUARES, "norm(u-v)**2 <= 4*norm(u-w)**2 + 4*norm(w-z)**2 + 2*norm(z-v)**2", "", "2*norm", "1.9*norm"),
+    (f"homogenise, {DIFFERENCES}", "a + b + c >= 3", f"{ABC}; a*b*c == 1", "3", "3.01"),
+    (f"homogenise, {DIFFERENCES}", "(a+b+c)**2 >= 9", f"{ABC}; a*b + b*c + c*a == 3", "9", "9.01"),
+    (f"power means, {FACTORS}", "a**p + b**p + c**p >= 3*((a+b+c)/3)**p", f"{ABC}; p >= 1", "3*", "3.1*"),
+    (f"power means, {FACTORS}", "a**p + b**p + c**p >= (a+b+c)**p", f"{ABC}; 0 < p <= 1", "(a+", "(2*a+"),
+    (
+        f"power means, {DIFFERENCES}, {FACTORS}",
+        "a/sqrt(a**2 + 8*b*c) + b/sqrt(b**2 + 8*c*a) + c/sqrt(c**2 + 8*a*b) >= 1",
+        *(ABC, "8*a", "9*a"),
+    ),
+    (
+        "geometric means",
+        "a**p*b**q*c**(1-p-q) <= p*a + q*b + (1-p-q)*c",
+        *(f"{ABC}; p > 0; q > 0; p + q < 1", "q*b", "p*b"),
+    ),
+    (
+        "Hölder",
+        "a*b + b*c <= (a**p + b**p)**(1/p)*(b**q + c**q)**(1/q)",
+        f"{ABC}; p > 1; q == p/(p-1)",
+        "a*b",
+        "2*a*b",
+    ),
+    (
+        f"tangent lines, {FACTORS}",
+        "a*log(a) + b*log(b) + c*log(c) >= 0",
+        f"{ABC}; a+b+c == 3",
+        ">= 0",
+        ">= 0.01",
+    ),
+    ("enclose on a box", "abs(exp(x) - 1 - x - x**2/2 - x**3/6) <= 0.0000043", "abs(x) <= 0.1", "43", "42"),
+    ("enclose on a box", "a*exp(x) + b <= 4", "0 <= x <= 1; a**2 + b**2 == 1", "4", "2.8"),
+    (
+        "factorise, differentiate at a tie, angle identities",
+        *("sin(x) > x*cos(x/sqrt(3))", "0 < x <= 2", "sqrt(3)", "sqrt(3.1)"),
+    ),
+    (
+        "factorise, differentiate in a tail, enclose a factor on a box",
+        "exp(x) >= x**5/22",
+        "x >= 0",
+        "22",
+        "21",
+    ),
+    (SUMS, "sum(1/(k*(k + 3)), k, 1, n) < 11/18", "n >= 1", "11/18", "3/5"),
+    (f"{SUMS}, try each integer", "sum(1/k**3, k, 1, n) <= 1.23", "n >= 1", "1.23", "1.2"),
+    (
+        f"Chebyshev, {SUMS}",
+        "sum(b**(n-k)/sqrt(k), k, 1, n) <= 2/((1-b)*sqrt(n))",
+        "0 < b < 1; n >= 1",
+        "2/",
+        "1/",
+    ),
+    (f"split a convolution, {SUMS}", "sum(1/sqrt(k*(n+1-k)), k, 1, n) <= 4", "n >= 1", "4", "3"),
+    (
+        "pair the terms of a sum, angle identities",
+        "sum(cos(pi*k/n), k, 0, n - 1) == 1",
+        "n >= 1",
+        "== 1",
+        "== 0",
+    ),
+    (
+        "pair the terms of a sum, angle identities",
+        "sum(cos(pi*(k-1/2)/n), k, 1, n) == 0",
+        "n >= 1",
+        "1/2",
+        "1",
+    ),
+    (
+        f"product as a sum, {SUMS}, try each integer",
+        "prod(1 + 1/3**k, k, 1, n) < 1.7",
+        "n >= 1",
+        "1.7",
+        "1.5",
+    ),
+    (FACTORS + ", cases in a hypothesis", "x >= a**(1/p)", "x**p >= a; 0 < p < 1; a > 0", "x >=", "x >"),
+]
+SEQUENCES = [
+    ("Chebyshev", "n*sum(f(k)*g(k), k, 1, n) >= sum(f(k), k, 1, n)*sum(g(k), k, 1, n)", ">=", "<="),
+    (f"Hölder for sums, {FACTORS}", "sum(f(k), k, 1, n)**2 <= n*sum(f(k)**2, k, 1, n)", "n*", ""),
+]
+cases = pytest.mark.parametrize(
+    ("names", "statement", "assumptions", "true", "false"), CASES, ids=[c[0].split(",")[0] for c in CASES]
+)
+
+
+def read(statement, assumptions):
+    vectors = "u v w z" if "norm" in statement else ""
+    return read_claim(statement, filter(None, assumptions.split(";")), vectors, "n" * (", n" in statement))
+
+
+def is_proved(claim, names, steps, monkeypatch):
+    names = set(names.split(", "))
+    assert names <= {tactic.name for tactic in TACTICS}
+    chosen = [t for t in TACTICS if t.name in names or (t.depth <= 0 and t.kind != Kind.FACTOR)]
+    monkeypatch.setattr(prover, "TACTICS", chosen)
+    formula = defined_and_true(claim.formula)
+    step = prover.prove(formula, seconds=inf, trust_z3=False, steps=steps)
+    return step is not None and derive(formula, step).trusts == ()
+
+
+@cases
+def test_a_method_proves_its_claim(names, statement, assumptions, true, false, monkeypatch):
+    assert is_proved(read(statement, assumptions), names, 10_000, monkeypatch)
+
+
+@cases
+def test_a_method_does_not_prove_a_false_neighbour(names, statement, assumptions, true, false, monkeypatch):
+    neighbour = read(statement.replace(true, false), assumptions)
+    assert Hunt(neighbour).run(rounds=100, polish=False).finding.status == "refuted"
+    assert not is_proved(neighbour, names, 20, monkeypatch)
+
+
+@pytest.mark.parametrize(("names", "statement", "true", "false"), SEQUENCES, ids=["Chebyshev", "Hölder"])
+def test_sums_of_unknown_sequences(names, statement, true, false, monkeypatch):
+    given = "n >= 1" + "; forall i, j: (f(i) - f(j))*(g(i) - g(j)) >= 0" * ("g(" in statement)
+    assert is_proved(read(statement, given), names, 10_000, monkeypatch)
+    assert not is_proved(read(statement.replace(true, false), given), names, 20, monkeypatch)
