@@ -24,8 +24,7 @@ def hinted(statement, assume, prover):
     ("statement", "assume", "text"),
     [
         ("(a + b)**2 <= 1.9*(a**2 + b**2)", [], "it holds with 2 in place of 1.9"),
-        # 0.8856 is true too, but too tight for the prover, so the plainer constant past it is given.
-        ("gamma(1 + s) >= 0.8856032", ["0 <= s <= 1"], "it holds with 7/8"),
+        ("gamma(1 + s) >= 0.8856032", ["0 <= s <= 1"], "it holds with 0.8856 in"),
         ("norm(v + w)**2 <= norm(v)**2 + norm(w)**2", [], "it holds with a factor of 2"),
         ("log(2*T/delta) <= 2*log(T/delta)", ["T >= 1", "0 < delta < 1"], "it holds if also T >= 2"),
         ("(1 + x)**r >= 1 + r*x", ["x >= -1", "r > 0"], "it holds if also r >= 1"),
@@ -35,6 +34,11 @@ def hinted(statement, assume, prover):
 )
 def test_the_least_repair_is_found_and_proved(statement, assume, text):
     assert hinted(statement, assume, proves).text.startswith(text)
+
+
+def test_a_plainer_constant_is_given_if_the_least_one_is_not_proved():
+    found = hinted("gamma(1 + s) >= 0.8856032", ["0 <= s <= 1"], lambda claim, _: "0.8856" not in str(claim))
+    assert found.text.startswith("it holds with 7/8")
 
 
 def test_every_family_is_tried_on_a_claim_with_vectors():

@@ -13,7 +13,7 @@ from proofs_checks.kernel.calculus import derivative
 from proofs_checks.kernel.facts import Step, apply_rule
 from proofs_checks.kernel.forms import Atom, Form, as_form, constant
 from proofs_checks.kernel.rules import Goal
-from proofs_checks.kernel.signs import EULER, POSITIVE
+from proofs_checks.kernel.signs import EULER, NONNEGATIVE, POSITIVE
 from proofs_checks.language.terms import FALSE, ONE, QUANTIFIED, ZERO, Sort, Term, apply, number, substitute
 from proofs_checks.search.engine.general_lemmas import for_all_with, new_variables, with_general
 from proofs_checks.search.engine.inequality import Inequality
@@ -123,6 +123,8 @@ def differentiate_at_tie(goal: Inequality, search: Search) -> Moves:
         side, derivatives = 1 if at == low else -1, [goal.f]
         while _is_short(derivatives) and _vanishes(derivatives[-1], x, at):
             derivatives.append(constant(side) * derivative_of(algebra, derivatives[-1], x))
+        if any(algebra.sign(form) <= NONNEGATIVE for form in derivatives[1:3]):
+            return  # Sliding finds this proof, and needs no cut.
         for width in (
             w for w in (high - low, *(2.0**-k for k in range(-2, 8))) if w <= high - low and w < inf
         ):
