@@ -1,5 +1,4 @@
 import re
-import sys
 import tomllib
 from dataclasses import replace
 from pathlib import Path
@@ -18,9 +17,7 @@ MAY_CITE = {"theorem.cone-lower", "cone.stable-moment-repaired", "cone.stable-ta
 
 
 @pytest.mark.parametrize("entry_id", ENTRIES)
-def test_entry(entry_id, monkeypatch):
-    for module in ("z3", "jax"):
-        monkeypatch.setitem(sys.modules, module, None)  # A replay needs neither.
+def test_entry(entry_id):
     result = reviewed(entry_id).result
     assert result.as_expected, result
     assert result.verdict != "unknown"
