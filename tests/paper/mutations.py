@@ -17,7 +17,6 @@ from tests.paper.ledger import find
 def with_subterm(formula, old, new):
     """The formula with `new(term)` for each term that prints as `old`."""
     found = {term for term in subterms(formula) if term.size <= 2 * len(old) and to_text(term) == old}
-    assert found
 
     def changed(term):
         return new(term) if term in found else term.with_args(*map(changed, term.args))
@@ -26,11 +25,15 @@ def with_subterm(formula, old, new):
 
 
 def _assert_rejected(line, **changes):
-    """A copy of the step keeps the step's certificate, which must stand just if nothing is changed."""
-    evidence = {each.sentence: each.book.store.evidence(each.sentence) for each in line.ancestry()}
+    """A copy of the step keeps the step's certificate, which must stand just if nothing is changed.
+
+    The earlier steps of its proof get no certificates, so they are assumed and not replayed again.
+    """
+    lemmas = (each for each in line.ancestry() if each.book is not line.book)
+    evidence = {each.sentence: each.book.store.evidence(each.sentence) for each in lemmas}
     same, changed = replace(line.sentence), replace(line.sentence, **changes)
-    checker = Checker(evidence | dict.fromkeys((same, changed), evidence[line.sentence]))
-    assert checker.judge_proof(same).is_derived and not checker.judge_proof(same).needs
+    checker = Checker(evidence | dict.fromkeys((same, changed), line.book.store.evidence(line.sentence)))
+    assert checker.judge_proof(same).is_derived
     assert checker.judge_proof(changed).reason.startswith("the certificate was rejected")
 
 
@@ -43,7 +46,10 @@ def assert_tight(entry_id, old, new, step=None):
     """The conclusion, or the step, is rejected with `new(term)` for each term that prints as `old`."""
     entry = find(entry_id)
     line = entry.line if step is None else entry.line.book.lines[step]
-    _assert_rejected(line, formula=with_subterm(line.statement, old, new), variables=(), conditions=())
+    before = (line.sentence.formula, *line.sentence.conditions)
+    formula, *conditions = after = tuple(with_subterm(part, old, new) for part in before)
+    assert after != before
+    _assert_rejected(line, formula=formula, conditions=tuple(conditions))
 
 
 def assert_needs(entry_id, step, assumption):

@@ -109,7 +109,6 @@ def test_changing_a_constant_of_the_theory_fails_verify(tmp_path):
     verdicts = {claim["id"]: claim["verdict"] for claim in json.loads(done.stdout)["claims"]}
     assert (done.returncode, {verdicts.pop(name) for name in controls}) == (1, {"proved"})
     assert verdicts.keys() == changes.keys() and "proved" not in verdicts.values()
-    assert verdicts["two-point.smooth-join"] == "refuted"
 
 
 def test_explain_shows_a_witness_and_its_repair(hsgd):

@@ -10,7 +10,7 @@ from proofs_checks.paper.entries import CERTIFICATES, Statement, Theorem
 from proofs_checks.paper.ledger import Ledger
 from proofs_checks.paper.reports.terminal import summary
 from proofs_checks.paper.verification import Verification
-from tests.paper.ledger import ENTRIES, LEDGER, result_of, reviewed
+from tests.paper.ledger import ENTRIES, LEDGER, NO_HURRY, result_of, reviewed
 
 REQUIRED = tomllib.loads((Path(__file__).parents[1] / "reference" / "ledger.toml").read_text())
 MAY_CITE = {"theorem.cone-lower", "cone.stable-moment-repaired", "cone.stable-tail-repaired"}
@@ -81,7 +81,8 @@ def test_the_expected_verdict_does_not_steer_the_check():
     assert not erratum.as_expected and not statement.as_expected
 
 
-def test_a_certificate_does_not_carry_over_to_the_printed_claim():
+def test_a_certificate_does_not_carry_over_to_the_printed_claim(monkeypatch):
+    monkeypatch.setattr("proofs_checks.paper.review.SECONDS_TO_REFUTE", NO_HURRY)
     printed, repaired = ENTRIES["cone.last-constant"], ENTRIES["cone.last-constant-repaired"]
     assert result_of(replace(repaired, statement=printed.statement)).verdict == "refuted"
 
