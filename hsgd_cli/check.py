@@ -51,6 +51,9 @@ def check(
     save: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write certificates and witnesses, for hsgd replay.")
     ] = None,
+    best: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Find the sharpest value of this constant.")
+    ] = None,
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Search anew, and use nothing from the cache.")
     ] = False,
@@ -68,6 +71,8 @@ def check(
         html.suffix.lower() in (".toml", ".proof", ".tex") or html.resolve() in map(Path.resolve, files or ())
     ):
         raise UsageError(f"--html would write over the source file {html}; name a page, like report.html")
+    if best and save:
+        raise UsageError(f"--save keeps proofs of claims as they stand; put the value for {best} in first")
     if watch and not files:
         raise UsageError("--watch needs a file to watch")
     shared = {
@@ -78,7 +83,7 @@ def check(
         "functions": functions,
     }
     options = {key: texts or [] for key, texts in shared.items()}
-    run = _Run(files or [], statements or [], options, timeout, save, html, fresh, proof, as_json)
+    run = _Run(files or [], statements or [], options, timeout, best, save, html, fresh, proof, as_json)
     raise typer.Exit(run.watch() if watch else run.once())
 
 
@@ -88,6 +93,7 @@ class _Run:
     statements: Sequence[str]
     options: Mapping[str, Sequence[str]]
     timeout: float
+    best: str | None
     save: Path | None
     html: Path | None
     fresh: bool
@@ -102,6 +108,7 @@ class _Run:
         from proofs_checks.checking.reading import read_file, read_statements
 
         read = {file: documents.read(file) for file in self.files if documents.is_document(file)}
+        read = {file: each.seeking(self.best) if self.best else each for file, each in read.items()}
         results = [pending for file in self.files if file not in read for pending in read_file(file)]
         results += read_statements(self.statements, self.options, first=len(results) + 1)
         if self.save is not None:
@@ -127,7 +134,7 @@ class _Run:
         try:
             total = len(pendings) + sum(len(document.goals) for document in read.values())
             with progress("Checking", total) as advance:
-                check_all(pendings, self.timeout, keep)
+                check_all(pendings, self.timeout, keep, best=self.best)
                 for file, document in read.items():
                     checked.append(
                         documents.check_document(file, self.timeout, document, self.fresh, advance)

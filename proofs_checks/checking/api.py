@@ -8,6 +8,7 @@ from proofs_checks.checking.claims import check_all, replay_all
 from proofs_checks.checking.documents import check_document, is_document, replay_document
 from proofs_checks.checking.reading import pending, read_file
 from proofs_checks.checking.results import Result
+from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.parser import read_claim
 
 
@@ -21,6 +22,7 @@ def check(
     random: Iterable[str] = (),
     functions: Iterable[str] = (),
     timeout: float = 10,
+    best: str | None = None,
 ) -> Result:
     """Proves or refutes a claim, in at most `timeout` seconds. A malformed one raises `ClaimError`.
 
@@ -28,7 +30,10 @@ def check(
     True
     """
     claim = read_claim(statement, assume, vectors, integers, define, random=random, functions=functions)
-    return check_all([pending(claim)], timeout)[0]
+    (result,) = check_all([pending(claim)], timeout, best=best)
+    if result.verdict == "error":
+        raise ClaimError(result.reason)
+    return result
 
 
 def check_file(path: str | PathLike[str], *, timeout: float = 10) -> tuple[Result, ...]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from proofs_checks.checking import certificates
-from proofs_checks.checking.results import Result, Witness
+from proofs_checks.checking.results import Result, Verdict, Witness
 from proofs_checks.checking.settling import REPLAY_SECONDS, Effort, Settling, require_timeout
 from proofs_checks.checking.workers import Crew, Remote
 from proofs_checks.language.claims import Claim
@@ -21,10 +21,14 @@ OnDone = Callable[[int, Result], object]
 
 
 def check_all(
-    pendings: Sequence[Result], timeout: float = 10, on_done: OnDone | None = None, hints: bool = True
+    pendings: Sequence[Result],
+    timeout: float = 10,
+    on_done: OnDone | None = None,
+    hints: bool = True,
+    best: str | None = None,
 ) -> list[Result]:
     effort = Effort(seconds=timeout, is_shared=True, trusts_z3=True, hint_seconds=_HINT_SECONDS * hints)
-    return _each(pendings, lambda pending, crew: _settled(pending, None, effort, crew), on_done)
+    return _each(pendings, lambda pending, crew: _settled(pending, None, effort, crew, best=best), on_done)
 
 
 def replay_all(
@@ -69,14 +73,21 @@ def _settled(
     effort: Effort | None,
     crew: Crew,
     seconds: float = REPLAY_SECONDS,
+    best: str | None = None,
 ) -> Result:
     assert pending.claim is not None
     document = Document.of_claim(pending.claim)
+    try:
+        document = document if best is None else document.seeking(best)
+        if sum(link.sought is not None for link in document.goals) > 1:
+            raise ClaimError(f"{best} stands in several links of the chain; check them one by one")
+    except ClaimError as error:
+        return replace(pending, verdict=Verdict.ERROR, reason=str(error))
     known = {link: item for link, item in zip(document.goals, evidence or (), strict=False) if item}
     outcomes = Settling(document, known, effort, crew, library=LIBRARY, replay_seconds=seconds).outcomes()
     links = [Result.of(Claim((link.formula,), link.conditions)) for link in document.goals]
     return pending.with_links(
-        [r.with_outcome(outcomes[s]) for r, s in zip(links, document.goals, strict=True)]
+        [r.with_outcome(outcomes[s], s.sought) for r, s in zip(links, document.goals, strict=True)]
     )
 
 

@@ -150,7 +150,7 @@ def _result(goal: Sentence, outcome: Outcome) -> Result:
         instance=None if instance is None else {**instance.definitions, **noise},
         claim=Claim((goal.statement,)),
     )
-    return replace(result.with_outcome(outcome), evidence=None)
+    return replace(result.with_outcome(outcome, goal.sought), evidence=None)
 
 
 def _unread(fault: Fault) -> Result:

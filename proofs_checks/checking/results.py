@@ -12,6 +12,7 @@ from proofs_checks.checking.settling import Outcome
 from proofs_checks.language.claims import Claim
 from proofs_checks.language.printer import claim_to_text
 from proofs_checks.language.sorts import declarations
+from proofs_checks.language.terms import Term
 from proofs_checks.verify.verdicts import Derivation, Verdict
 
 __all__ = ["Result", "Verdict", "Witness", "inert"]
@@ -30,6 +31,7 @@ _FINDINGS = (
     "reason",
     "survived",
     "hint",
+    "family",
 )
 
 
@@ -69,6 +71,9 @@ class Result:
     reason: str | None = None
     survived: int | None = None
     hint: str | None = None
+    constant: str | None = None
+    best: Mapping[str, str] | None = None
+    family: Mapping[str, str] | None = None
     warnings: tuple[str, ...] = ()
     note: str | None = None
     links: tuple[Result, ...] = ()
@@ -85,12 +90,14 @@ class Result:
         read = {"statement": statement, "assumptions": assumptions, "claim": claim}
         return Result(**{**read, "declarations": declarations([*claim.links, *claim.assumptions]), **known})
 
-    def with_outcome(self, outcome: Outcome) -> Result:
+    def with_outcome(self, outcome: Outcome, sought: Term | None = None) -> Result:
         """This result with what the check of its sentence established."""
         judgement = outcome.judgement
         is_shown = judgement.verdict in (Verdict.PROVED, Verdict.FOLLOWS, Verdict.VACUOUS)
         fails = judgement.verdict in (Verdict.REFUTED, Verdict.UNDEFINED, Verdict.SUSPECT)
         witness = judgement.instance if fails else None
+        ends = {"holds": judgement.constant, "fails": judgement.fails_at}
+        best = {"name": str(sought)} | {key: end for key, end in ends.items() if end is not None}
         return replace(
             self,
             verdict=judgement.verdict,
@@ -106,6 +113,9 @@ class Result:
             reason=outcome.reason,
             survived=None if judgement.is_settled else outcome.survived,
             hint=outcome.hint if fails else None,
+            constant=judgement.constant if is_shown and sought is None else None,
+            best=best if is_shown and sought is not None and judgement.constant else None,
+            family=judgement.family,
             seconds=outcome.seconds,
             evidence=[outcome.evidence] if judgement.is_settled else None,
             derivation=judgement.derivation if is_shown else None,
@@ -119,6 +129,9 @@ class Result:
             findings["trusts"] = tuple(sorted({name for link in links for name in link.trusts or ()}))
         if decisive.witness is not None and self.claim is not None:
             findings["witness"] = {**_anywhere(self.claim, decisive.witness), **decisive.witness}
+        if decisive.verdict == Verdict.PROVED:
+            findings["best"] = next((link.best for link in links if link.best), None)
+            findings["constant"] = links[0].constant if len(links) == 1 else None
         evidence = [item for link in links for item in link.evidence or [None]]
         return replace(
             self,
@@ -186,6 +199,17 @@ class Result:
             yield f"the left side is {self.left} and the right side is {self.right}"
         if self.subexpression is not None:
             yield f"{self.subexpression} has no value"
+        if self.constant is not None:
+            yield f"with the constant {self.constant}"
+        if self.best is not None:
+            name, fails = self.best["name"], self.best.get("fails")
+            yield f"it holds at {name} = {self.best['holds']}, and fails " + (
+                f"at {name} = {fails}" if fails else "at every value beyond that"
+            )
+        if self.family is not None:
+            point = ", ".join(f"{name} = {value}" for name, value in self.family.items())
+            place = f"at {point}" if point else "anywhere"
+            yield f"no constant will do: the constant K fails {place}, for each large integer K"
         if self.trusts:
             yield f"trusts {', '.join(self.trusts)}"
         if self.derivation is not None and self.uses and not self.steps:

@@ -14,13 +14,14 @@ from itertools import repeat
 from proofs_checks.checking.workers import Crew, Remote
 from proofs_checks.language.document import Document, Sentence
 from proofs_checks.language.errors import ClaimError
+from proofs_checks.verify.constants import OF_A_CONSTANT, judge_all, with_constants
 from proofs_checks.verify.instances import Instance
-from proofs_checks.verify.verdicts import Checker, Evidence, Judgement, Library, Verdict
+from proofs_checks.verify.verdicts import Evidence, Judgement, Library, Verdict
 
 MAX_TIMEOUT = 86_400
 REPLAY_SECONDS = 600  # Only a replay that hangs meets this limit.
-_OF_A_PROOF = ("proof", "uses")
-_SEARCH = Remote("proofs_checks.checking.attempts:attempts")
+_OF_A_PROOF = ("proof", "uses", *OF_A_CONSTANT)
+_SEARCH = Remote("proofs_checks.checking.constants:attempts_with_constants")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -191,8 +192,7 @@ class Settling:
     def _jobs(self, effort: Effort) -> list[dict[Sentence, Aim]]:
         """What to search for next: for each job, its sentences and their aims."""
         wanted = {step: aims for step in self._steps if (aims := self._aims(step, effort))}
-        # A cited lemma comes first, since what it says depends on which assumptions its proof uses.
-        wanted = {step: aims for step, aims in wanted.items() if wanted.keys().isdisjoint(_lemma_steps(step))}
+        wanted = {step: aims for step, aims in wanted.items() if wanted.keys().isdisjoint(_awaited(step))}
         for step, aims in wanted.items():
             progress = self._steps[step]
             progress.tried |= aims
@@ -214,7 +214,20 @@ class Settling:
 
     def _search(self, effort: Effort, job: dict[Sentence, Aim]) -> None:
         lemmas = {lemma: self._steps[lemma].evidence for step in job for lemma in _lemma_steps(step)}
-        request = Request(Document.of(*job), tuple(job.values()), lemmas, effort, self.instance, self.library)
+        known = {
+            step: each.proof
+            for step, each in self._steps.items()
+            if step not in job or job[step] == Aim.EXAMPLE
+        }
+        concrete = with_constants(self.document, known)
+        request = Request(
+            Document.of(*(concrete[step] for step in job)),
+            tuple(job.values()),
+            lemmas,
+            effort,
+            self.instance,
+            self.library,
+        )
         ending = self.crew.run(partial(_SEARCH, request), effort.wall_seconds)
         news = ending.value or repeat(Found(reason="nothing was established"))
         for (step, aims), found in zip(job.items(), news, strict=False):
@@ -248,6 +261,11 @@ def _has_conditions(step: Sentence) -> bool:
     return step.kind == "result" and bool(step.conditions)
 
 
+def _awaited(step: Sentence) -> list[Sentence]:
+    """What a cited lemma says depends on its proof, and what a line says may depend on its constant."""
+    return [*_lemma_steps(step), *(each for each in (*step.context, *step.lemmas) if each.lacks_constant)]
+
+
 def _lemma_steps(step: Sentence) -> list[Sentence]:
     lemmas = [use.sentence for use in step.uses if use.is_lemma and not use.sentence.chooses]
     return [each for each in Document((), tuple(lemmas)).ancestry() if each.needs_proof]
@@ -260,8 +278,5 @@ def _judgements(
     library: Callable[[], Library],
 ) -> Iterator[list[Judgement]]:
     """A job for a worker. Only the proofs of the goals are told, so only those are sent back."""
-    checker = Checker(evidence, library)
-    yield [
-        checker.judge(step) if step in document.goals else replace(checker.judge(step), derivation=None)
-        for step in steps
-    ]
+    judgements = zip(steps, judge_all(document, steps, evidence, library), strict=True)
+    yield [each if step in document.goals else replace(each, derivation=None) for step, each in judgements]

@@ -17,10 +17,11 @@ from proofs_checks.language.document import Sentence, Use
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.sorts import declarations
 from proofs_checks.language.terms import Term, variable
+from proofs_checks.verify.constants import OF_A_CONSTANT
 from proofs_checks.verify.verdicts import Evidence
 
 VERSION = 2
-_KEPT = ("proof", "uses", "example", "witness", "contradiction", "seeds", "proofs")
+_KEPT = ("proof", "uses", "example", "witness", "contradiction", "seeds", "proofs", *OF_A_CONSTANT)
 
 
 class Store:

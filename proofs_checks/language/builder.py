@@ -157,10 +157,36 @@ class Builder:
         return terms.negate(self.formula(node.args[0]))
 
     def _chain(self, node: Node) -> Term:
+        if {"≲", "≳"} & set(node.signs) or any(
+            self._is_big_o(part) for side in node.args for part in (side, *side.args[-1:])
+        ):
+            return all_of(
+                *(
+                    self._order(sign, *pair)
+                    for sign, pair in zip(node.signs, pairwise(node.args), strict=True)
+                )
+            )
         sides = [_infinity(side) or self.term(side) for side in node.args]
         return all_of(
             *(self._link(sign, *pair) for sign, pair in zip(node.signs, pairwise(sides), strict=True))
         )
+
+    def _is_big_o(self, node: Node) -> bool:
+        is_call = node.kind == "call" and node.text == "O" and len(node.args) == 1
+        return is_call and "O" not in self.reading.scope.names
+
+    def _order(self, sign: str, left: Node, right: Node) -> Term:
+        """A link that hides a constant. `A <= X + O(B)` is `A - X ≲ B`, and `A = O(B)` bounds `|A|`."""
+        if sign in (">=", "≳"):
+            sign, left, right = {">=": "<=", "≳": "≲"}[sign], right, left
+        is_added = right.kind == "addition" and right.signs[-1] == "+" and self._is_big_o(right.args[-1])
+        if sign not in ("<=", "==", "≲") or not (is_added or self._is_big_o(right)):
+            return _apply(sign, self.term(left), self.term(right))
+        small = self.term(left.args[0] if self._is_big_o(left) and not is_added else left)
+        if is_added:
+            rest = replace(right, args=right.args[:-1], signs=right.signs[:-1])
+            small, right = _apply("-", small, self.term(rest)), right.args[-1]
+        return _apply(terms.ORDER, _apply("abs", small) if sign == "==" else small, self.term(right.args[0]))
 
     def _link(self, sign: str, left: Term | str, right: Term | str) -> Term:
         if isinstance(left, str) or isinstance(right, str):

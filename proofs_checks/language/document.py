@@ -7,14 +7,17 @@ and nothing here holds the state of a check.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
 from proofs_checks.language.claims import Claim
+from proofs_checks.language.errors import ClaimError
+from proofs_checks.language.names import canonical, spelling_key
 from proofs_checks.language.notation import Notation
 from proofs_checks.language.terms import (
+    ORDER,
     SYMBOLS,
     Term,
     all_of,
@@ -100,6 +103,7 @@ class Sentence:
             may be infinite, as on paper.
         cases: Conditions on which the search should split.
         induction: The variable on which the search should induct.
+        sought: A variable of the formula whose sharpest value is to be found.
         text: Its formula as it was typed.
         topic: For a formula that comes from a class, such as convex or smooth, that class.
         hint: What follows 'by' or 'since'. `cites` has the sentences in force whose labels it names.
@@ -120,6 +124,7 @@ class Sentence:
     has_finite_means: bool = False
     cases: tuple[Term, ...] = ()
     induction: Term | None = None
+    sought: Term | None = None
     span: Span | None = None
     label: str = ""
     text: str = ""
@@ -139,6 +144,11 @@ class Sentence:
     @property
     def needs_proof(self) -> bool:
         return self.kind in ("step", "result")
+
+    @property
+    def lacks_constant(self) -> bool:
+        """Whether it says anything only once a constant has been chosen for it."""
+        return self.formula.op == ORDER or self.sought is not None
 
     @property
     def is_assumed(self) -> bool:
@@ -205,6 +215,32 @@ class Document:
     def ancestry(self) -> list[Sentence]:
         """The goals and all that they may rest on, lemmas included, each after those that it uses."""
         return _reached(self.goals, lambda each: [use.sentence for use in each.at_hand])
+
+    def seeking(self, name: str) -> Document:
+        """The document in which each goal that mentions the variable asks for its sharpest value."""
+        inequalities = (goal for goal in self.goals if goal.formula.op in ("<", "<=", ">", ">="))
+        named = ((goal, x) for goal in inequalities for x in goal.formula.free - set(goal.variables))
+        key = canonical(name)
+        changes = {
+            goal: replace(goal, sought=x) for goal, x in named if spelling_key(x.name) == key and x.is_scalar
+        }
+        if not changes:
+            raise ClaimError(f"there is no best {name}; it must be a number that stands in an inequality")
+        new = self.rewritten(changes)
+        return replace(self, sentences=tuple(new.values()), goals=tuple(new[goal] for goal in self.goals))
+
+    def rewritten(
+        self, changes: Mapping[Sentence, Sentence], stays: Callable[[Sentence], bool] = lambda _: True
+    ) -> dict[Sentence, Sentence]:
+        """Each sentence's counterpart once some are changed. Only one that `stays` is in force afterwards."""
+        new: dict[Sentence, Sentence] = {}
+        for old in self.sentences:
+            before = old.context, old.lemmas, old.cites
+            context, lemmas, cites = (tuple(filter(stays, map(new.__getitem__, part))) for part in before)
+            new[old] = changes.get(old, old)
+            if (context, lemmas, cites) != before:
+                new[old] = replace(new[old], context=context, lemmas=lemmas, cites=cites)
+        return new
 
     @staticmethod
     def of_claim(claim: Claim) -> Document:

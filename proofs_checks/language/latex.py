@@ -8,7 +8,7 @@ from proofs_checks.language.names import GREEK
 from proofs_checks.language.printer import Level, chains, event, literal
 from proofs_checks.language.terms import Term
 
-_RELATIONS = {"<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "==": "=", "!=": r"\ne"}
+_RELATIONS = {"<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "==": "=", "!=": r"\ne", "≲": r"\lesssim"}
 _TEMPLATES = {name: function.latex for name, function in FUNCTIONS.items()} | {
     "norm": r"\left\|#1\right\|",
     "inner": r"\left\langle #1, #2\right\rangle",

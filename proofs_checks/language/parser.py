@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from proofs_checks.language.builder import Builder, InDefinition, Reading
-from proofs_checks.language.claims import Claim
+from proofs_checks.language.claims import Claim, refuse_inner_orders
 from proofs_checks.language.confusions import EULER, confusions, doubts, lookalikes, may_be_euler, misspelt
 from proofs_checks.language.errors import ClaimError, Misreading
 from proofs_checks.language.inference import Slot, Sorts, View, sequences, with_sorts
@@ -212,6 +212,7 @@ class _ClaimReader:
                 )
             parts.append(conjuncts(formula) or [formula])
         claim = Claim(tuple(parts[0]), tuple(dict.fromkeys(part for each in parts[1:] for part in each)))
+        refuse_inner_orders(claim.links, claim.assumptions)
         if any(
             node.kind in ("mean", "range") or node.text in ("integrable", "surely")
             for each in (*self._texts, *self._definitions)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from flint import fmpz
 
 from proofs_checks.language.claims import Claim
-from proofs_checks.language.terms import ONE, RANGES, RELATIONS, ZERO, Term
+from proofs_checks.language.terms import ONE, ORDER, RANGES, RELATIONS, ZERO, Term
 
 
 class Level(IntEnum):
@@ -90,7 +90,7 @@ def _printed(term: Term) -> tuple[str, Level]:
     if isinstance(term.value, Fraction):
         text = literal(term.value)
         return text, Level.PRODUCT if "/" in text else Level.SIGNED if term.value < 0 else Level.ATOM
-    if op in RELATIONS:
+    if op in RELATIONS or op == ORDER:
         return f"{_at(Level.SUM, args[0])} {op} {_at(Level.SUM, args[1])}", Level.RELATION
     match op:
         case "+" | "-":

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from proofs_checks.language.builder import Builder, InDefinition, Reading
+from proofs_checks.language.claims import refuse_inner_orders
 from proofs_checks.language.document import Document, Fault, Kind, Sentence, Span
 from proofs_checks.language.errors import ClaimError, Misreading
 from proofs_checks.language.files import file_text
@@ -245,6 +246,16 @@ class _Reader:
             self._state(entry, statement)
 
     def _vet(self, entry: Entry, statement: _Statement) -> None:
+        try:
+            refuse_inner_orders(
+                *(
+                    ((statement.formula,), statement.conditions)
+                    if entry.kind in GOALS
+                    else ((), (statement.formula,))
+                )
+            )
+        except ClaimError as error:
+            raise Misreading(entry.line.position, str(error)) from None
         for part in (
             conjuncts(statement.formula) if entry.kind == "assume" or entry.role == "equation" else ()
         ):

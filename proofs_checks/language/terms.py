@@ -149,6 +149,8 @@ Operand = Term | int | Fraction
 
 NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 RELATIONS = frozenset(NEGATED)
+# At most a constant times. The kernel refuses it: a constant is chosen first, in `verify.constants`.
+ORDER = "≲"
 COMBINED_BY = {"sum": "+", "prod": "*", "max_over": "max", "min_over": "min"}
 RANGES = tuple(COMBINED_BY)
 INDEXED = (*RANGES, "series")
@@ -178,7 +180,7 @@ SIGNATURES = {
     "surely": "t>t",
     **dict.fromkeys(("+", "-"), "ii>i ss>s vv>v"),
     **dict.fromkeys(("prod", "max_over", "min_over"), "isii>s"),
-    **dict.fromkeys(("<", "<=", ">", ">="), "ss>t"),
+    **dict.fromkeys(("<", "<=", ">", ">=", ORDER), "ss>t"),
     **dict.fromkeys(("==", "!="), "ss>t vv>t"),
 }
 _ACCEPTED = {Sort.INTEGER: "is", Sort.REAL: "s", Sort.VECTOR: "v", Sort.TRUTH: "t"}

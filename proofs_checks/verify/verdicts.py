@@ -81,6 +81,8 @@ class Judgement:
         derivation: What the kernel checked, for telling the proof.
         instance: The example or the witness that stands.
         path: The seeds of the noise path on which it fails.
+        constant: The value of its constant at which it holds; `fails_at` is one just beyond.
+        family: Witnesses, in terms of K, that beat every constant.
     """
 
     verdict: Verdict = Verdict.UNKNOWN
@@ -95,6 +97,9 @@ class Judgement:
     right: str | None = None
     subexpression: str | None = None
     reason: str | None = None
+    constant: str | None = None
+    fails_at: str | None = None
+    family: Mapping[str, str] | None = None
 
     @property
     def is_settled(self) -> bool:

@@ -114,7 +114,7 @@ def test_saving_replaces_no_file_but_a_certificate_of_the_same_claim(hsgd, tmp_p
 
 
 def test_ctrl_c_keeps_the_claims_that_were_finished(hsgd, tmp_path, monkeypatch):
-    def interrupted(pendings, timeout, on_done):
+    def interrupted(pendings, timeout, on_done, best):
         check_all(pendings[:1], timeout, on_done)
         raise KeyboardInterrupt
 

@@ -25,7 +25,7 @@ KEYWORDS |= {"suppose": "assume", "define": "let", "vector": "vectors", "integer
 KEYWORDS |= {"for": "for", "if": "if", "otherwise": "otherwise", "else": "otherwise", "proof": "proof"}
 KEYWORDS |= dict.fromkeys(("lemma", "theorem", "proposition", "corollary", "claim"), "result")
 KEYWORDS |= dict.fromkeys(("hence", "thus", "therefore", "so"), "step") | {"qed": "qed"}
-RELATION = re.compile(r"<=(?!=?>)|>=|==(?!>)|!=|=(?!=?>)|<(?!=)|[>≤≥≠]")
+RELATION = re.compile(r"<=(?!=?>)|>=|==(?!>)|!=|=(?!=?>)|<(?!=)|[>≤≥≠≲≳]")
 
 _DECLARATIONS = ("let", "draw", "vectors", "integers")
 _LABEL = re.compile(r"\s*\(([^()]*)\)")
@@ -184,7 +184,7 @@ def _label(text: str, start: int) -> tuple[str, int]:
     words = re.split("[- ]", label)
     if not all(is_symbol(spelt_out(word)) or word.isdigit() for word in words):
         return label, match.end()
-    if re.match(r"\s*([*/^=>≤≥≠]|[-+<]\s|<=|!=)", plain(after)):
+    if re.match(r"\s*([*/^=>≤≥≠≲≳]|[-+<]\s|<=|!=)", plain(after)):
         return "", start
     if len(words) > 1:
         raise Misreading(match.start(1), f"({label}) may be a label or a factor; use a word, or put in a *")

@@ -32,7 +32,7 @@ CLOSING = {"(": ")", "[": "]", "{": "}", "⟨": "⟩", "⌊": "⌋", "⌈": "⌉
 ENDS_OPERAND = frozenset({"number", "name", "inf", "!", "end bar", *CLOSING.values()})
 
 _RELATIONS = {sign: sign for sign in ("<", "<=", ">", ">=", "==", "!=")}
-_RELATIONS |= {"=": "==", "≤": "<=", "≥": ">=", "≠": "!="}
+_RELATIONS |= {"=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "≲": "≲", "≳": "≳"}
 _SPELLINGS = {
     "^": "**",
     "implies": "=> ==> ⇒ ⟹",
