@@ -1,8 +1,10 @@
 """The simulator's speed, scaling and memory: `python benchmarks/simulator.py [PART ...]`, on Linux.
 
-Each measurement runs in a fresh process that is pinned to its cores before any library starts its threads.
+Each part runs in a fresh process that is pinned to its cores before any library starts its threads.
 """
 
+import contextlib
+import io
 import multiprocessing
 import os
 import resource
@@ -11,48 +13,39 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
-from fractions import Fraction
+from functools import partial
 
-RUNS, STEPS = 4096, 500
-TARGETS = {"cone": 12, "two-point d=1": 5, "two-point d=10": 3, "l1 regression": 1.7}
+RUNS = 4096
+CONE = "cone noise=stable alpha=1.5 p=1.25 G=1 R=1 delta=0.01 eta=1 decay=2/3 sampling=plain"
+TWO_POINT = "two-point p=1.5 L=1 G=4 sigma=4 Delta=1 eps=0.01 eta=1 decay=1/2"
+L1 = "l1-regression alpha=1.5 mu=0 eta=1 decay=1/2"
 
 
 def workloads():
-    """For each name, the NumPy baseline and the same job through `run`, as functions of runs and steps."""
-    import numpy as np
+    """For each name: the arguments of `hsgd simulate`, its longer horizon, the NumPy loop, and the target."""
     import numpy_baseline as baseline
 
-    from hsgd_theory.constructions import cone
-    from simulations import SGD, Polynomial, Stable, run
-    from simulations.instances import regression, two_point
-    from simulations.problems.symbolic import OnTheLine, compiled
-
-    def exact(**values):
-        return {name: Fraction(value) for name, value in values.items()}
-
-    def engine(problem, decay):
-        def job(runs, steps):
-            points = run(problem, SGD(Polynomial(1, decay)), T=steps, runs=runs).points
-            return points["last"], points["mean"]
-
-        return job
-
-    ramp = (compiled(each, [cone.x], exact(a=0.5, L=0.1)) for each in (cone.objective, cone.gradient))
-    bowl = exact(p=1.5, nu=1.5, L=1, G=4, sigma=4, eta=1, decay=0.5)
-    l1 = regression.build(exact(alpha=1.5, mu=0, d=10, box=10, start=10, problem_seed=0))
+    A, b = baseline.problem()
     return {
-        "cone": (baseline.w1, engine(OnTheLine(*ramp, start=-1, noise=Stable(1.5)), 2 / 3)),
-        "two-point d=1": (baseline.w2, engine(two_point.build(bowl, np.ones(1)), 0.5)),
-        "two-point d=10": (
-            lambda runs, steps: baseline.w2(runs, steps, d=10),
-            engine(two_point.build(bowl, np.full(10, 10**-0.5)), 0.5),
-        ),
-        "two-point nu=1.7": (
-            lambda runs, steps: baseline.w2(runs, steps, nu=1.7),
-            engine(two_point.build(bowl | exact(nu=1.7), np.ones(1)), 0.5),
-        ),
-        "l1 regression": (lambda runs, steps: baseline.w3(runs, steps, l1.A, l1.b), engine(l1, 0.5)),
+        "cone": (CONE, 8000, baseline.w1, 15),
+        "two-point d=1": (f"{TWO_POINT} nu=1.5", 20_000, baseline.w2, 6),
+        "two-point d=10": (f"{TWO_POINT} nu=1.5 d=10", 8000, partial(baseline.w2, d=10), 4),
+        "two-point nu=1.7": (f"{TWO_POINT} nu=1.7", 8000, partial(baseline.w2, nu=1.7), "none"),
+        "l1 regression": (L1, 1200, partial(baseline.w3, A=A, b=b), 2.4),
     }
+
+
+def command(arguments, runs, steps):
+    """`hsgd simulate`, in this process."""
+    from hsgd_cli.main import main
+
+    sys.argv = ["hsgd", "simulate", *arguments.split(), f"T={steps}", "--runs", str(runs)]
+    with contextlib.redirect_stdout(io.StringIO()):
+        try:
+            main()
+        except SystemExit as stop:
+            if stop.code:
+                raise
 
 
 def seconds(job, *arguments, clock=time.process_time):
@@ -61,56 +54,124 @@ def seconds(job, *arguments, clock=time.process_time):
     return clock() - start
 
 
-def pinned(cores, function, *arguments):
+def step_times(contenders, repeats=5, clock=time.process_time):
+    """For each (job, steps), the time of one step: the difference between two horizons, each at its best.
+
+    The difference leaves out starting, compiling and the statistics.
+    """
+    trials = [(job, horizon) for job, steps in contenders for horizon in (steps, steps // 4)]
+    rounds = [[seconds(*trial, clock=clock) for trial in trials] for _ in range(repeats + 1)]
+    best = [min(column) for column in zip(*rounds[1:], strict=True)]
+    return [
+        (long - short) / (steps - steps // 4)
+        for (_, steps), long, short in zip(contenders, best[::2], best[1::2], strict=True)
+    ]
+
+
+def pinned(cores, function):
     chosen = sorted(os.sched_getaffinity(0))[-cores:]
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(1, context, os.sched_setaffinity, (0, chosen)) as pool:
-        return pool.submit(function, *arguments).result()
+        return pool.submit(function).result()
 
 
 def _speed():
-    import numpy as np
-
-    for name, (baseline, engine) in workloads().items():
-        first = seconds(engine, RUNS, STEPS)
-        pairs = [(seconds(baseline, RUNS, STEPS), seconds(engine, RUNS, STEPS)) for _ in range(7)]
-        theirs, ours = np.min(pairs, axis=0)
-        # The two draw different noise, so only their statistics can agree.
-        sizes = [np.median(np.abs(job(RUNS, STEPS)[1])) for job in (baseline, engine)]
+    for name, (arguments, steps, baseline, target) in workloads().items():
+        ours, theirs = step_times(
+            [(partial(command, arguments, RUNS), steps), (partial(baseline, RUNS), 400)]
+        )
         print(
-            f"{name:16} NumPy {theirs:.3f} s, engine {ours:.4f} s: {theirs / ours:4.1f}x "
-            f"(target {TARGETS.get(name, 'none')}); compiling {first - ours:.1f} s; "
-            f"median |mean iterate| {sizes[0]:.3g} and {sizes[1]:.3g}"
+            f"{name:16} NumPy {theirs / RUNS * 1e9:5.1f} ns, hsgd simulate {ours / RUNS * 1e9:5.1f} ns: "
+            f"{theirs / ours:4.1f}x (target {target})",
+            flush=True,
         )
 
 
 def speed():
-    """CPU time on one core, 4096 runs of 500 steps, best of 7 in turn."""
+    """CPU time on one core for a step of one of 4096 runs, through the command."""
     pinned(1, _speed)
 
 
-def _wall_times():
-    found = {}
-    for name, (_, engine) in workloads().items():
-        engine(RUNS, 1)
-        found[name] = min(seconds(engine, RUNS, 10 * STEPS, clock=time.perf_counter) for _ in range(5))
-    return found
+def _by_hand(loss, X, y, optimiser, batch, runs):
+    """The loop that a user of JAX and optax would write. It gives each run's last iterate."""
+    import jax
+    import jax.numpy as jnp
+    import optax
+
+    def one_run(key, steps, X, y):
+        def step(t, carried):
+            x, state = carried
+            rows = jax.random.randint(jax.random.fold_in(key, t), (batch,), 0, len(X))
+            g = jax.grad(lambda x: jax.vmap(loss, (None, 0, 0))(x, X[rows], y[rows]).mean())(x)
+            move, state = optimiser.update(g, state, x)
+            return optax.apply_updates(x, move), state
+
+        x = jnp.zeros(X.shape[1])
+        return jax.lax.fori_loop(0, steps, step, (x, optimiser.init(x)))[0]
+
+    all_runs = jax.jit(jax.vmap(one_run, (0, None, None, None)))
+
+    def job(steps):
+        with jax.enable_x64(True):
+            return jax.device_get(all_runs(jax.random.split(jax.random.key(0), runs), steps, X, y))
+
+    return job
 
 
-def cores():
-    """Wall time on one core over that on two, 4096 runs of 5000 steps, best of 5. Needs a quiet machine."""
-    one, two = pinned(1, _wall_times), pinned(2, _wall_times)
-    for name in one:
+def _data():
+    import numpy as np
+    import optax
+
+    from simulations import Problem, run
+
+    def loss(x, row, target):
+        return (row @ x - target) ** 2 / 2
+
+    random = np.random.default_rng(0)
+    X = random.standard_normal((20_000, 10))
+    y = X @ random.standard_normal(10) + random.standard_t(2.5, len(X))
+    problem = Problem.from_data(loss, (X, y), start=np.zeros(10), minimum=0)
+    for name, batch, runs, steps in ("sgd", 1, 1024, 8000), ("adam", 1, 1024, 6000), ("adam", 32, 128, 4000):
+        optimiser = getattr(optax, name)(0.01)
+
+        def ours(steps, optimiser=optimiser, batch=batch, runs=runs):
+            return run(problem, optimiser, T=steps, runs=runs, batch=batch, outputs="last").points["last"]
+
+        theirs = _by_hand(loss, X, y, optimiser, batch, runs)
+        our_time, their_time = step_times([(ours, steps), (theirs, steps)], repeats=3)
+        # The two draw different rows, so only their statistics can agree.
+        spreads = [np.median(np.abs(ends - np.median(ends, axis=0))) for ends in (ours(steps), theirs(steps))]
         print(
-            f"{name:16} {one[name]:.3f} s and {two[name]:.3f} s: {one[name] / two[name]:.2f}x (target 1.7x)"
+            f"{name:4} batch {batch:2}: by hand {their_time / runs * 1e9:4.0f} ns, from_data "
+            f"{our_time / runs * 1e9:4.0f} ns: {their_time / our_time:.1f}x (target 1); "
+            f"spread of the last iterates {spreads[1]:.3f} and {spreads[0]:.3f}",
+            flush=True,
         )
 
 
+def data():
+    """CPU time on one core for a step of least squares on 20,000 rows of 10, beside jax.vmap and optax."""
+    pinned(1, _data)
+
+
+def _wall_times():
+    return {
+        name: step_times([(partial(command, arguments, RUNS), 4 * steps)], 3, time.perf_counter)[0]
+        for name, (arguments, steps, *_) in workloads().items()
+    }
+
+
+def cores():
+    """Wall time of a step on one core over that on two. Needs a quiet machine."""
+    one, two = pinned(1, _wall_times), pinned(2, _wall_times)
+    for name in one:
+        print(f"{name:16} {one[name] / two[name]:.2f}x (target 1.7x)")
+
+
 def _size():
-    _, engine = workloads()["cone"]
-    engine(RUNS, 1)
+    command(CONE, RUNS, 5000)
     for runs, steps in (RUNS, 5000), (RUNS, 50_000), (10 * RUNS, 5000), (RUNS, 500_000):
-        taken = seconds(engine, runs, steps)
+        taken = seconds(command, CONE, runs, steps)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
         print(
             f"{runs:6} runs of {steps:6} steps: {taken / runs / steps * 1e9:.1f} ns each, peak {peak:.0f} MiB"
@@ -135,7 +196,7 @@ def commands():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, cores, size, commands)}
+    parts = {part.__name__: part for part in (speed, data, cores, size, commands)}
     for chosen in sys.argv[1:] or parts:
         print(f"\n{chosen}: {parts[chosen].__doc__}", flush=True)
         parts[chosen]()
