@@ -47,7 +47,9 @@ class Optax(Method):
         like, structure = jax.tree.flatten(self._initial(step.problem, step.x))
 
         def one_run(g: Array, leaves: list[Array], x: Array, words: Array) -> tuple[Array, list[Array]]:
-            old = jax.tree.unflatten(structure, map(_restored, leaves, like))
+            old = jax.tree.unflatten(
+                structure, (_restored(*pair, words[0]) for pair in zip(leaves, like, strict=True))
+            )
             move, new = call("the optimiser", _transformed, self, step.problem, g, old, x, words)
             return move, list(map(_same_type, jax.tree.leaves(new), leaves))
 
@@ -90,8 +92,12 @@ def _plain(leaf: Any) -> Array:
     return jax.random.key_data(leaf) if _is_key(leaf) else jnp.asarray(leaf)
 
 
-def _restored(leaf: Array, like: Any) -> Array:
-    return jax.random.wrap_key_data(leaf, impl=jax.random.key_impl(like)) if _is_key(like) else leaf
+def _restored(leaf: Array, like: Any, bits: Array) -> Array:
+    """A key takes in bits of the run's own, or an optimiser that adds noise would add the same to all."""
+    if not _is_key(like):
+        return leaf
+    key = jax.random.wrap_key_data(leaf, impl=jax.random.key_impl(like))
+    return jax.random.fold_in(key, bits.astype(jnp.uint32))
 
 
 def _same_type(leaf: Any, old: Array) -> Array:

@@ -11,6 +11,7 @@ from jax import Array
 from scipy import optimize
 from threadpoolctl import threadpool_limits
 
+from hsgd_theory.errors import InputError
 from simulations.numerics.programs import Program, arguments, traced_for
 from simulations.numerics.traced import Floats
 from simulations.problems.problem import Problem
@@ -57,7 +58,14 @@ def _trace(program: Callable[..., Program], dimension: int) -> Program:
 
 
 def _compiled(problem: Problem) -> _Evaluate:
-    program, _ = traced_for(problem, _trace, len(problem.start))
+    try:
+        program, _ = traced_for(problem, _trace, len(problem.start))
+    except (ValueError, NotImplementedError) as error:
+        if isinstance(error, InputError):
+            raise
+        raise InputError(
+            f"finding the minimum takes the objective's gradient ({error}); pass minimum= or subgradient="
+        ) from error
     leaves = arguments(problem)
 
     def evaluate(point: Floats) -> tuple[Floats, float, Floats]:

@@ -76,6 +76,13 @@ def test_data_changed_in_place_is_seen():
     assert end(problem, SGD(1)) == 3
 
 
+def test_an_optimiser_with_its_own_key_draws_other_noise_in_each_run():
+    found = run(
+        Problem(jnp.sum, start=0, minimum=-99), optax.noisy_sgd(1, key=0), T=1, runs=4, outputs="last"
+    )
+    assert len(np.unique(found.points["last"])) == 4
+
+
 GENERATOR, OWN = np.random.default_rng(0), random.Random(0)
 
 
