@@ -1,9 +1,11 @@
 """A Dask cluster as the engine's executor."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Executor, Future, wait
-from contextlib import contextmanager
+from concurrent.futures import CancelledError, Executor, Future
+from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
+from uuid import uuid4
 
 from hsgd_theory.errors import InputError
 
@@ -13,17 +15,21 @@ _RESTART_PATIENCE = 20
 
 
 class _Watched(Future[Any]):
-    """A future that stops waiting once no worker is left. Dask's own would wait for ever."""
+    """Dask's future, but one that stops waiting once no worker is left. It offers what the engine uses."""
 
-    def __init__(self, inner: Future[Any], client: Any) -> None:
+    def __init__(self, inner: Any, client: Any) -> None:
         super().__init__()
         self._inner, self._client = inner, client
 
     def cancel(self) -> bool:
-        return self._inner.cancel()
+        self._inner.release()
+        return True
 
     def result(self, timeout: float | None = None) -> Any:
-        while not (self._inner.done() or wait([self._inner], timeout=1).done):
+        while True:
+            with suppress(TimeoutError):
+                # A finished result may take a while to arrive, and its worker may still die meanwhile.
+                return self._inner.result(timeout=_RESTART_PATIENCE + _PATIENCE if self._inner.done() else 1)
             try:
                 self._client.wait_for_workers(1, timeout=_RESTART_PATIENCE)
             except TimeoutError:
@@ -32,15 +38,17 @@ class _Watched(Future[Any]):
                 ) from None
             except (OSError, RuntimeError) as error:
                 raise ConnectionError("the cluster's scheduler no longer answers; run again") from error
-        return self._inner.result()
 
 
 class _Dask(Executor):
+    """Dask's own executor can fail a task that has finished, if its worker dies just then."""
+
     def __init__(self, client: Any) -> None:
-        self._client, self._executor = client, client.get_executor(pure=False)
+        self._client = client
 
     def submit(self, task: Callable[..., Any], /, *arguments: Any, **_: Any) -> Future[Any]:
-        return _Watched(self._executor.submit(task, *arguments), self._client)
+        # As one function, or Dask would search the arguments for futures and rebuild them.
+        return _Watched(self._client.submit(partial(task, *arguments), key=f"leg-{uuid4()}"), self._client)
 
 
 @contextmanager

@@ -56,11 +56,12 @@ def _least_mean(sample: Floats) -> float:
 
     # Lowering values keeps the bound valid, and keeps a diverged run from overflowing it.
     sample = np.minimum(sample, 1e200)
+    values, counts = np.unique(sample, return_counts=True)
 
     def evidence(log_mean: float) -> float:
-        returns = sample * math.exp(-log_mean) - 1
-        wealth = [np.log1p(stake * returns).sum() for stake in _STAKES]
-        return float(special.logsumexp(wealth)) + math.log(_MISS / len(_STAKES))
+        returns = values * math.exp(-log_mean) - 1
+        wealth = [np.sum(counts * np.log1p(stake * returns)) for stake in _STAKES]
+        return float(np.logaddexp.reduce(wealth)) + math.log(_MISS / len(_STAKES))
 
     if sample.mean() < 1e-280:
         return 0.0

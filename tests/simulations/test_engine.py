@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from hsgd_theory import InputError
-from simulations import SGD, Execution, Pareto, Problem, dask_executor, run, simulate
+from simulations import SGD, Execution, Pareto, Problem, compare, dask_executor, run, simulate
 from simulations.engine import cluster, tiles
 from simulations.numerics import programs
 
@@ -120,42 +120,42 @@ def test_a_forked_process_pool_gives_the_same_bits_and_sees_a_changed_global(mon
             assert here.tobytes() == there.tobytes()
 
 
-def test_dask_survives_a_killed_worker_and_says_when_the_last_has_died(monkeypatch):
+def test_dask_survives_a_lost_worker_and_says_when_the_last_has_gone(monkeypatch):
     distributed = pytest.importorskip("distributed")
     monkeypatch.setattr(tiles, "_LEG_SIZE", 2**17)
-    method, options = optax.adam(0.1), {"T": 100, "runs": 4000, "outputs": ["last", "sampled"]}
-    serial = run(PROBLEM, method, **options)
+    methods, options = (
+        {"adam": optax.adam(0.1)},
+        {"T": 100, "runs": 4000, "output": "sampled", "checkpoints": 3},
+    )
+    serial = compare(PROBLEM, methods, **options)
+    # The workers are threads here, which spares starting JAX in each. Their tasks are pickled all the same.
     local = {
         "host": "127.0.0.1",
+        "protocol": "tcp",
+        "processes": False,
         "dashboard_address": None,
         "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
     }
     with (
-        distributed.LocalCluster(n_workers=1, threads_per_worker=1, **local) as workers,
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **local) as workers,
         dask_executor(workers.scheduler_address) as executor,
     ):
-        victim, heard = psutil.Process(workers.workers[0].pid), []
+        heard = []
 
-        def kill_midway(fraction):
+        def lose_one_midway(fraction):
             if sum(heard) < 0.3 <= sum(heard) + fraction:
-                victim.kill()
+                workers.sync(workers.workers[0].close)
             heard.append(fraction)
 
-        # Dask starts another in its place.
-        monkeypatch.setattr(cluster, "_RESTART_PATIENCE", 600)
-        spread = run(PROBLEM, method, execution=Execution(executor, kill_midway), **options)
-        assert not psutil.wait_procs([victim], timeout=10)[1]
+        spread = compare(PROBLEM, methods, execution=Execution(executor, lose_one_midway), **options)
+        assert [each.status.name for each in workers.workers.values()].count("running") == 1
+        assert spread["adam"].values.tobytes() == serial["adam"].values.tobytes()
 
         monkeypatch.setattr(cluster, "_RESTART_PATIENCE", 0.1)
+        monkeypatch.setattr(cluster, "_PATIENCE", 1)
+        losing_all = Execution(executor, lambda _: workers.sync(workers.workers[1].close))
         with pytest.raises(ConnectionError, match="no worker"):
-            run(
-                PROBLEM,
-                method,
-                execution=Execution(executor, lambda _: workers.scale(0)),
-                **options | {"T": 10**9},
-            )
-    for name in options["outputs"]:
-        assert spread.points[name].tobytes() == serial.points[name].tobytes()
+            compare(PROBLEM, methods, execution=losing_all, **options | {"T": 10**9})
 
 
 def test_listing_the_suite_and_reading_results_load_no_jax():
