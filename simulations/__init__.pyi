@@ -18,11 +18,11 @@ from .problems.noise import ThreePoint as ThreePoint
 from .problems.problem import Problem as Problem
 from .problems.sets import Ball as Ball
 from .problems.sets import Box as Box
-from .reports.comparison import Comparison as Comparison
 from .reports.estimators import mean_interval as mean_interval
 from .reports.results import Check as Check
 from .reports.results import Estimate as Estimate
 from .reports.results import Simulation as Simulation
+from .runs.comparison import Comparison as Comparison
 from .runs.single import Runs as Runs
 from .runs.single import run as run
 from .studies.comparison import compare as compare

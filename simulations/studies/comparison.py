@@ -20,9 +20,9 @@ from simulations.instances import catalogue
 from simulations.instances.request import OWN_PARAMETERS, Request
 from simulations.methods.from_optax import Optimiser, as_method
 from simulations.problems.instance import Instance
-from simulations.reports.comparison import Comparison, Entry
 from simulations.reports.tables import visible
 from simulations.runs import single
+from simulations.runs.comparison import Comparison, Entry
 
 MAX_ENTRIES = 200
 _CEILING = Parameter("ceiling", "a number that the measure cannot exceed", POSITIVE)
