@@ -1,109 +1,76 @@
 """Looks for an example and for a counterexample of one sentence. The checker confirms either afterwards."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count, islice, product
-from time import monotonic
+from math import inf
+from random import Random
+from time import process_time
 
 from proofs_checks.kernel.evaluate import Point
 from proofs_checks.kernel.witness import Finding
 from proofs_checks.language.claims import Claim
 from proofs_checks.language.document import Sentence
 from proofs_checks.language.errors import ClaimError
-from proofs_checks.language.terms import Sort, Term, all_of, apply, conjuncts, equal, free_variables
+from proofs_checks.language.terms import Sort, Term, all_of, conjuncts, free_variables
 from proofs_checks.search.counterexample import Hunt
-from proofs_checks.search.instances.constants import constant_definitions, with_constants
+from proofs_checks.search.instances.demands import Demands, is_plain
 from proofs_checks.search.instances.proving import with_proofs
-from proofs_checks.verify.instances import Instance
+from proofs_checks.search.instances.writing import exactly
+from proofs_checks.verify.instances import Definitions, Instance
 from proofs_checks.verify.verdicts import example_demands, witness_demands
-from proofs_checks.verify.worlds import InstanceError, symbols_of
+from proofs_checks.verify.worlds import InstanceError, head
 
 _SMALL = ("1", "2", "0", "1/2", "-1", "3", "1/10", "10")
 _MOST_EXTENSIONS = 200
-_PROOF_SECONDS = 2
-
-
-class _Demands:
-    """Formulas that an instance must meet, and a claim that must hold or fail in it."""
-
-    def __init__(self, formulas: Mapping[str, Term], claim: Claim) -> None:
-        self.formulas, self.claim = formulas, claim
-        self.others = (*claim.links, *claim.assumptions)
-        self.symbols = symbols_of(all_of(*formulas.values(), *self.others))
-        assumed = conjuncts(all_of(*formulas.values(), *claim.assumptions))
-        self.plain = Claim(
-            tuple(map(with_constants, claim.links)), tuple(conjuncts(all_of(*map(with_constants, assumed))))
-        )
-        # Whether it speaks of numbers and vectors alone, so that a point is an instance.
-        self.is_plain = self.plain == Claim(claim.links, tuple(assumed))
-
-    def at(self, point: Point, *wanted: str) -> Instance | None:
-        instance = Instance(constant_definitions(self.symbols, point))
-        with suppress(ClaimError):
-            return instance if self.is_plain else self.confirmed(instance, _PROOF_SECONDS, *wanted)
-        return None
-
-    def confirmed(self, instance: Instance, seconds: float, *wanted: str) -> Instance:
-        if instance.finding(self.claim, *self.formulas.values())[0].status not in wanted:
-            raise InstanceError("the instance meets the conditions on no path")
-        return with_proofs(instance, self.formulas, *self.others, seconds=seconds)
 
 
 class Finder:
-    """Each search goes on where it stopped. `survived` counts the points at which the sentence held."""
+    """Each search goes on where it stopped. `survived` counts the points at which the sentence held.
+
+    A sentence about numbers and vectors alone needs only a point, which the finer search for points seeks.
+    `seconds` are processor time otherwise, and `steps` limit a search without any clock.
+    """
 
     def __init__(self, sentence: Sentence) -> None:
-        self._failing, self._meeting = (_Demands(*f(sentence)) for f in (witness_demands, example_demands))
-        self._seeds = count()
-        self._hunt = Hunt(self._failing.plain, next(self._seeds))
-        self._point: Point | None = None if self._meeting.plain.assumptions else {}
+        self._failing, self._meeting = (
+            Demands(sentence, *demands(sentence)) for demands in (witness_demands, example_demands)
+        )
+        self.claim = _plain_claim(self._failing)  # the sentence under all its hypotheses, if a point will do
+        self._hunt = None if self.claim is None else Hunt(self.claim)
+        self._witnesses, self._examples = _instances(self._failing), _instances(self._meeting)
+        self._point: Point | None = None if self.claim is None or self.claim.assumptions else {}
         self.finding: Finding | None = None
         self.survived = 0
-
-    @property
-    def claim(self) -> Claim | None:
-        """The sentence under all its hypotheses, if they speak of numbers and vectors alone."""
-        return self._failing.plain if self._failing.is_plain else None
 
     @property
     def has_point(self) -> bool:
         """Whether a point is known that meets the assumptions."""
         return self._point is not None
 
-    def witness(self, seconds: float) -> Instance | None:
-        deadline = monotonic() + seconds
-        while True:
-            outcome = self._hunt.run(deadline - monotonic())
-            self.survived, self._point = outcome.survived, self._point or outcome.example or self._point
-            if outcome.finding is None:
-                return None
-            if found := self.at(outcome.finding):
-                return found
-            self._hunt = Hunt(self._failing.plain, next(self._seeds))
-            if monotonic() > deadline:
-                return None
+    def witness(self, seconds: float = inf, steps: float = inf) -> Instance | None:
+        if self._hunt is None:
+            return _first(self._witnesses, seconds, steps)
+        outcome = self._hunt.run(seconds, steps)
+        self.survived, self._point = outcome.survived, self._point or outcome.example or self._point
+        return outcome.finding and self.at(outcome.finding)
 
-    def at(self, finding: Finding) -> Instance | None:
-        """The witness at a point where the sentence seems to fail."""
-        if found := self._failing.at(finding.point, "refuted", "undefined"):
-            self.finding = finding
-        return found
+    def at(self, finding: Finding) -> Instance:
+        """The witness at a point where the sentence fails."""
+        self.finding = finding
+        return Instance(_at_point(self._failing.symbols, finding.point))
 
-    def example(self, seconds: float) -> Instance | None:
-        demands, deadline = self._meeting, monotonic() + seconds
-        if self._point is None and demands.plain.assumptions == self._failing.plain.assumptions:
-            self._point = self._hunt.example(seconds) if demands.is_plain else None
-        if self._point is not None and (found := demands.at(self._point, "holds")):
-            return found
-        assumed = demands.plain.assumptions
-        zeros = [equal(apply("norm", x), 0) for x in free_variables(*assumed) if x.sort == Sort.VECTOR]
-        for seed, extra in product(range(3), (zeros, []) if zeros else ([],)):
-            if (left := deadline - monotonic()) > 0:
-                point = Hunt(Claim((), (*assumed, *extra)), seed).example(left / 2)
-                if point is not None and (found := demands.at(point, "holds")):
-                    return found
-        return None
+    def example(self, seconds: float = inf, steps: float = inf) -> Instance | None:
+        if (claim := _plain_claim(self._meeting)) is None:
+            return _first(self._examples, seconds, steps)
+        point = self._point if claim.assumptions else {}
+        if point is None and self._hunt and self.claim and claim.assumptions == self.claim.assumptions:
+            point = self._point = self._hunt.example(seconds, steps)
+        elif point is None:
+            point = Hunt(claim).example(seconds, steps)
+        return None if point is None else Instance(_at_point(self._meeting.symbols, point))
 
     def example_from(self, given: Instance, seconds: float) -> Instance | None:
         """The given instance, with values for the sentence's variables. Raises if it fails an assumption."""
@@ -112,13 +79,13 @@ class Finder:
         given = with_proofs(given, assumed, seconds=seconds)
         for extended in islice(self._extensions(given, all_of(*assumed.values())), _MOST_EXTENSIONS):
             with suppress(ClaimError):
-                return demands.confirmed(extended, _PROOF_SECONDS, "holds")
+                return _confirmed(extended, demands)
         return None
 
     def _extensions(self, given: Instance, assumed: Term) -> Iterator[Instance]:
         world = given.world(assumed)
         missing = {name: use for name, use in self._meeting.symbols.items() if not world.defines(name)}
-        heads = constant_definitions(missing, {}, world.dimension)
+        heads = _at_point(missing, {}, world.dimension)
         choices = [
             [(value, *["0"] * (world.dimension - 1)) for value in _SMALL]
             if isinstance(plain, tuple)
@@ -132,3 +99,60 @@ class Finder:
         for chosen in places:
             values = (options[place] for options, place in zip(choices, chosen, strict=True))
             yield replace(given, definitions={**given.definitions, **dict(zip(heads, values, strict=True))})
+
+
+def _plain_claim(demands: Demands) -> Claim | None:
+    assumed = conjuncts(all_of(*demands.formulas.values(), *demands.claim.assumptions))
+    return Claim(demands.claim.links, tuple(assumed)) if is_plain(demands.everything) else None
+
+
+def _at_point(symbols: Mapping[str, Term], point: Point, dimension: int = 1) -> Definitions:
+    """Each symbol with its value at the point. One that the point leaves open gets a plain value."""
+    values: dict[str, str | tuple[str, ...]] = {}
+    for x in free_variables(*point):
+        value = point[x]
+        values[x.name] = tuple(map(exactly, value)) if isinstance(value, tuple) else exactly(value)
+    dimension = max((len(value) for value in values.values() if isinstance(value, tuple)), default=dimension)
+    plain: dict[Sort, str | tuple[str, ...]] = {Sort.TRUTH: "true", Sort.VECTOR: ("0",) * dimension}
+    return {head(use): values.get(name, plain.get(use.sort, "1")) for name, use in sorted(symbols.items())}
+
+
+def _first(instances: Iterator[Instance | None], seconds: float, steps: float) -> Instance | None:
+    deadline = process_time() + seconds
+    for step, instance in enumerate(instances, 1):
+        if instance is not None or step >= steps or process_time() > deadline:
+            return instance
+    return None
+
+
+def _confirmed(instance: Instance, demands: Demands) -> Instance:
+    status = instance.finding(demands.claim, *demands.formulas.values())[0].status
+    if status not in (("refuted", "undefined") if demands.claim.links else ("holds",)):
+        raise InstanceError("floats misjudged the claim")
+    return with_proofs(instance, demands.formulas, *demands.others)
+
+
+def _instances(demands: Demands) -> Iterator[Instance | None]:
+    """Sketches, ever bolder, each tuned for a while. None marks a step, of some milliseconds."""
+    from proofs_checks.search.instances.batch import OutOfReach  # NumPy is slow to import.
+    from proofs_checks.search.instances.sketches import Sketcher
+    from proofs_checks.search.instances.tuning import Tuner
+
+    rng, visits, tried = Random(0), Counter[object](), set()
+    for turn in count():
+        yield None
+        sketch = Sketcher(demands, rng, boldness=min(turn / 8, 0.45 + turn / 100, 0.8)).sketch()
+        visits[sketch.key] += 1
+        generations = min(10 + turn // 3, 30) * min(visits[sketch.key], 3)
+        try:
+            for values in Tuner(sketch, demands, turn).search(
+                generations, undefined=turn >= 8 and bool(demands.claim.links)
+            ):
+                found = None
+                if values is not None and (text := str(instance := sketch.instance(values))) not in tried:
+                    tried.add(text)
+                    with suppress(ClaimError):
+                        found = _confirmed(instance, demands)
+                yield found
+        except (OutOfReach, RecursionError):
+            continue

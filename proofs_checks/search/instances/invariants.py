@@ -1,0 +1,72 @@
+"""Guesses bounds that the recursions of an instance keep for ever. The kernel still has to prove them."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+import numpy as np
+
+from proofs_checks.language.terms import ONE, SYMBOLS, Term, all_of, substitute, subterms
+from proofs_checks.search.engine.paths import Stuck
+from proofs_checks.search.instances.batch import Batch, OutOfReach
+from proofs_checks.search.instances.equations import moved, shifted
+from proofs_checks.search.instances.shapes import Workshop
+from proofs_checks.search.instances.sketches import Sketch
+from proofs_checks.verify.obligations import FIRST_INDEX
+from proofs_checks.verify.worlds import arguments
+
+_SAMPLES, _FAR = 600, 1e6
+_ROUND = {Fraction(n, 4) for n in range(17)} | {Fraction(2**n) for n in range(11)}
+
+
+@lru_cache(64)
+def invariant(equations: tuple[Term, ...], n: Term) -> tuple[Term, int]:
+    """Bounds on the last few terms up to the index n, and how many terms those are. Raises Stuck."""
+    heads = {each.args[0].name: each.args[0] for each in equations}
+    if any(len(arguments(head)) != 1 or not head.is_scalar for head in heads.values()):
+        raise Stuck
+    (index,) = arguments(equations[0].args[0])
+    uses = [part for each in equations for part in subterms(each.args[1]) if part.op in SYMBOLS]
+    lags = max((-shifted(arguments(use)[0])[1] for use in uses if use.name in heads), default=1)
+    try:
+        with np.errstate(all="ignore"):
+            box = _box(equations, index, uses)
+    except OutOfReach:
+        raise Stuck from None
+    bounds = []
+    for name, (low, high) in box.items():
+        for term in (substitute(heads[name], {index: moved(n, -lag)}) for lag in range(lags)):
+            bounds += [term >= low] * (low > -_FAR) + [term <= high] * (high < _FAR)
+    if not bounds:
+        raise Stuck
+    return all_of(*bounds), lags
+
+
+def _box(
+    equations: Sequence[Term], index: Term, uses: Sequence[Term]
+) -> dict[str, tuple[Fraction, Fraction]]:
+    """Widens a box around the first terms, from one round number to the next, until no step leaves it."""
+    sizes = _ROUND | {abs(part.rational) for part in subterms(all_of(*equations)) if part.op == "number"}
+    marks = sorted(
+        {sign * min(size, Fraction(_FAR)) for size in (*sizes, Fraction(_FAR)) for sign in (1, -1)}
+    )
+    rng, blank = np.random.default_rng(0), Sketch({}, (ONE,), Workshop(()), range(0))
+    box: dict[str, tuple[Fraction, Fraction]] = {}
+    while True:
+        values = {index: rng.choice([*range(-1, 8), 50, 1000] if box else [FIRST_INDEX], _SAMPLES) * 1.0}
+        for use in uses:
+            low, high = map(float, box.get(use.name, (0, 0)))
+            inside = np.clip(rng.uniform(-0.5, 1.5, _SAMPLES), 0, 1)
+            is_seed = use.name.startswith("#")
+            values[use] = rng.integers(1, 5, _SAMPLES) * 1.0 if is_seed else low + (high - low) * inside
+        batch, wider = Batch(blank, values), {}
+        for head, body in (each.args for each in equations):
+            steps = np.nan_to_num(batch.top.value(body), nan=float(box.get(head.name, (0,))[0]))
+            reached = [np.min(steps) + 1e-9, np.max(steps) - 1e-9]
+            least = max((x for x in marks if x <= reached[0]), default=marks[0])
+            most = min((x for x in marks if x >= reached[1]), default=marks[-1])
+            before = box.get(head.name, (least, most))
+            wider[head.name] = min(least, before[0]), max(most, before[1])
+        if wider == box:
+            return box
+        box = wider
