@@ -25,6 +25,7 @@ from proofs_checks.language.syntax.vocabulary import (
 from proofs_checks.language.terms import Sort, Term, all_of, apply, number, variable
 
 _VARIABLE = Declaration("variable")
+_TOTAL = {"number", "variable", "neg", "+", "-", "*", "abs", "norm", "and", *terms.SYMBOLS, *terms.RELATIONS}
 ZERO_VECTOR = terms.ZERO * variable("origin", Sort.VECTOR)  # No term is a vector without holding a name.
 
 
@@ -63,6 +64,7 @@ class Builder:
     reading: Reading
     bound: Mapping[str, Term] = field(default_factory=dict)
     expanding: tuple[str, ...] = ()
+    is_in_mean: bool = False  # All that stands there must be defined.
 
     def term(self, node: Node) -> Term:
         reading = self.reading
@@ -122,7 +124,10 @@ class Builder:
 
         def denial(inside: Builder) -> Term:
             *conditions, body = map(inside.formula, node.args)
-            return terms.implies(all_of(*conditions), terms.negate(body))
+            # An undefined relation is false, and so is the opposite one. So that cannot stand for its denial.
+            is_defined = self.is_in_mean or all(part.op in _TOTAL for part in terms.subterms(body))
+            denied = terms.negate(body) if is_defined else apply("implies", body, terms.FALSE)
+            return terms.implies(all_of(*conditions), denied)
 
         names, body = self._binding([self.quantified(name) for name in node.indices], denial)
         return terms.negate(reduce(lambda inner, each: _apply("forall", each, inner), reversed(names), body))
@@ -296,9 +301,13 @@ class Builder:
         raise ClaimError(_FINITE)
 
     def _mean(self, node: Node) -> Term:
-        inside, *time = self.operands(node)
+        inside, *time = replace(self, is_in_mean=True).operands(node)
         if len(node.indices) > 1:
             raise ClaimError("a mean has one subscript, the step: E_t[...]")
+        is_filtration = bool(time) and time[0].op == "call" and node.args[1].kind == "name"  # as F_t is
+        if (is_filtration or self.reading.is_on_paper) and any(each.sort != Sort.INTEGER for each in time):
+            advice = "write E_t[...] for the mean given all that was drawn before step t"
+            raise Misreading(node.args[1].start, f"only the number of a step can follow this bar; {advice}")
         time += [self._integer(step, "step") - 1 for step in node.indices]
         if (node.text == "P") != (inside.sort == Sort.TRUTH):
             raise ClaimError(
@@ -316,7 +325,7 @@ class Builder:
 
     def _integer(self, node: Node, role: str) -> Term:
         term = self.term(node)
-        term = apply("floor", term) if term.sort == Sort.REAL and _is_whole(term) else term
+        term = apply("floor", term) if term.sort == Sort.REAL and is_whole(term) else term
         if term.sort != Sort.INTEGER:
             advice = "list its variables under integers, or write floor(...)"
             raise Misreading(node.start, f"the {role} {node.source(self.text)} must be an integer; {advice}")
@@ -463,12 +472,16 @@ def _arguments(*counts: int) -> str:
     return f"{' or '.join(map(str, counts))} argument{'s' * (counts != (1,))}"
 
 
-def _is_whole(term: Term) -> bool:
+def is_whole(term: Term) -> bool:
     """`n**2` and `10**6` are whole numbers, though a power's sort is real."""
+    if term.op == "if":
+        return all(map(is_whole, term.args[1:]))
+    if term.op == "sum":
+        return is_whole(term.args[1])
     if term.op == "**":
         exponent = term.args[1].value
-        return isinstance(exponent, Fraction) and exponent >= 0 and all(map(_is_whole, term.args))
-    return term.sort == Sort.INTEGER or (term.op in ("+", "-", "*", "neg") and all(map(_is_whole, term.args)))
+        return isinstance(exponent, Fraction) and exponent >= 0 and all(map(is_whole, term.args))
+    return term.sort == Sort.INTEGER or (term.op in ("+", "-", "*", "neg") and all(map(is_whole, term.args)))
 
 
 def _apply(op: str, *operands: Term) -> Term:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from proofs_checks.language.errors import Misreading
 from proofs_checks.language.limits import MAX_NESTING, MAX_NODES
-from proofs_checks.language.names import GRADIENT
+from proofs_checks.language.names import GRADIENT, GREEK, spelling_key
 from proofs_checks.language.scope import Declaration, Mention, Scope, symbol_name
 from proofs_checks.language.syntax.tree import Node
 from proofs_checks.language.syntax.vocabulary import FUNCTIONS, PROJECTION
@@ -176,7 +176,9 @@ class Sorts:
         return Slot(False)
 
     def _product(self, node: Node, slots: list[Slot]) -> Slot:
-        whole = Slot(parts=() if "/" in node.signs else slots)
+        # A Greek factor of a limit, as in alpha*T, is more likely a fraction than an integer.
+        counts = [slot for arg, slot in zip(node.args, slots, strict=True) if not _is_greek(arg)]
+        whole = Slot(parts=() if "/" in node.signs else counts)
         for sign, slot in zip(node.signs, slots[1:], strict=True):
             if sign == "/":
                 slot.settle(False)
@@ -217,6 +219,10 @@ class Sorts:
             whole.join(body)
             whole.parts = [body]
         return self._bodies[key]
+
+
+def _is_greek(node: Node) -> bool:
+    return node.kind == "name" and spelling_key(node.text).partition("_")[0] in GREEK.values()
 
 
 def _built_in(op: str, arguments: list[Slot]) -> Slot:

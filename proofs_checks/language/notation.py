@@ -131,7 +131,9 @@ def _gathered(index: Term) -> Term:
 
 def described(name: str, declared: Declaration, origin: str) -> tuple[str, str]:
     """A name as it is written, and what it was read as. `origin` is the kind of line that brought it in."""
-    shown, sort = name + ",".join("tijk"[: declared.indices]), declared.sort
+    letters = list("ijk"[: max(declared.indices - 1, 0)])
+    letters.insert(int(declared.text[1:]) if origin == "draw" and letters else 0, "t")
+    shown, sort = name + ",".join(letters[: declared.indices]), declared.sort
     if sort == Sort.TRUTH:
         return shown, "closed convex set"
     if len(declared.parameters) > declared.indices:

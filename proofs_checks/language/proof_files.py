@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from proofs_checks.language.builder import Builder, InDefinition, Reading
+from proofs_checks.language.builder import Builder, InDefinition, Reading, is_whole
 from proofs_checks.language.claims import refuse_inner_orders
 from proofs_checks.language.document import Document, Fault, Kind, Sentence, Span
 from proofs_checks.language.errors import ClaimError, Misreading
@@ -21,7 +21,8 @@ from proofs_checks.language.proofs.naming import Naming, mark_unread, stretches
 from proofs_checks.language.proofs.outline import outline
 from proofs_checks.language.proofs.places import GOALS, Entry, Level, depends_on, entries
 from proofs_checks.language.proofs.recursions import Clause, IllFounded, Solution, solved
-from proofs_checks.language.terms import Term, all_of, conjuncts, equal, subterms, variable
+from proofs_checks.language.proofs.slips import refuse_slips
+from proofs_checks.language.terms import Sort, Term, all_of, conjuncts, equal, subterms, variable
 
 _KINDS: dict[str, Kind] = {"assume": "assumption", "cite": "cited", "step": "step", "then": "result"}
 _KINDS |= {"equation": "assumption", "clause": "definition"}
@@ -118,22 +119,25 @@ class _Reader:
     def _quantify(self, entry: Entry, reading: Reading) -> list[Term]:
         """Puts the variables into `reading`, and returns their conditions."""
         conditions: list[Term] = []
+        cases: list[Term] = []  # those of an If
         for frame in entry.frames:
             named = dict(reading.quantified)
             builder = Builder(frame.line.text, reading, named)
             hidden = {named[name] for name in map(entry.scope.spelt, frame.names) if name in named}
             others = set(named.values()) - hidden
-            # A name that is quantified again starts afresh, unless a condition ties it to another variable.
-            if not any(each.free & hidden and each.free & others for each in conditions):
+            # A name that is quantified again starts afresh, unless an If or another variable is tied to it.
+            if not any(each.free & hidden and (each.free & others or each in cases) for each in conditions):
                 conditions, hidden = [each for each in conditions if not each.free & hidden], set()
             try:
                 for node in frame.names:
                     name, new = entry.scope.spelt(node), builder.quantified(node)
-                    while new.name in entry.level.used:
+                    while new.name in entry.level.used or new.name in entry.bound - {name}:
                         new = variable(f"{new.name}'", new.sort)
                     named[name] = named[name] if named.get(name) in hidden else new
                 reading.quantified = named
-                conditions += [part for node in frame.conditions for part in conjuncts(builder.formula(node))]
+                own = [part for node in frame.conditions for part in conjuncts(builder.formula(node))]
+                conditions += own
+                cases += own if frame.line.kind in ("if", "otherwise") else []
             except Misreading:
                 if frame.line is entry.line:
                     raise
@@ -205,6 +209,10 @@ class _Reader:
             raise Misreading(
                 entry.line.position, "this term would be defined anew at each step; move it out of For"
             )
+        if head.sort == Sort.INTEGER and not is_whole(body):
+            raise Misreading(
+                entry.line.position, f"{head.name} is an integer, but this may not be one; write floor(...)"
+            )
         return Clause(head, body, next(iter(statement.variables), None), statement.conditions)
 
     def _solve(self, entry: Entry, solution: Solution) -> list[Term]:
@@ -232,6 +240,7 @@ class _Reader:
             elif not entry.fault:
                 statement = self._statement(entry)
                 self._vet(entry, statement)
+                refuse_slips(entry, statement.formula, statement.named, self._now.context, self._now.notation)
         if entry.fault:
             self._add_fault(entry, entry.fault)
             statement = None

@@ -34,6 +34,7 @@ from proofs_checks.language.terms import (
     any_of,
     apply,
     conjuncts,
+    equal,
     implies,
     negate,
     substitute,
@@ -56,6 +57,8 @@ def with_constant(sentence: Sentence, value: Term) -> Sentence:
     formula, *conditions = (
         substitute(f, {sentence.sought: value}) for f in (sentence.formula, *sentence.conditions)
     )
+    if any(sentence.sought in each.statement.free for each in sentence.hypotheses):
+        conditions.append(equal(sentence.sought, value))  # The hypotheses must speak of this value too.
     return replace(sentence, formula=formula, conditions=tuple(conditions), sought=None)
 
 

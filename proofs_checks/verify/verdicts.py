@@ -146,20 +146,23 @@ class Checker:
 
     def premises(self, sentence: Sentence, uses: Sequence[Use]) -> list[Fact]:
         """The facts for these uses. A line that is not proved is assumed, so what rests on it shows that."""
-        return [self._premise(use, sentence.variables) for use in uses]
+        return [self._premise(use, sentence) for use in uses]
 
     def lemmas(self) -> Mapping[str, Sentence]:
         library = self._library()
         self._evidence = {**library.evidence, **self._evidence}
         return library.lemmas
 
-    def _premise(self, use: Use, indices: tuple[Term, ...]) -> Fact:
-        lemma = use.sentence
+    def _premise(self, use: Use, user: Sentence) -> Fact:
+        lemma, indices = use.sentence, user.variables
         fact, judgement = self._derive(lemma)
         if not (use.is_lemma and lemma.chooses):
             return premise(fact, use, indices)
         # The lemma has all its assumptions as premises, so what it says does not depend on its proof.
-        assumed = [assume(meaning(each)) for each in lemma.assumptions]
+        # What the document cites about its parameters is one too, since it need not hold for other values.
+        cited = (each for each in user.context if each.kind == "cited" and each in lemma.context)
+        given = (*lemma.assumptions, *(each for each in cited if each.statement.free))
+        assumed = [assume(meaning(each)) for each in given]
         if judgement.is_derived and not judgement.needs:
             return premise(_resting_on(tuple(assumed), fact), use, indices)
         # It is not proved. A mock-up gives the formula that it would yield, and that formula is assumed.

@@ -112,8 +112,11 @@ def test_reads_it_as_people_save_it(saved, tmp_path):
         ("Assume F is y-Lipschitz", "forall y': |∇F(y')| <= y"),
         ("Let eta_t = eta/t for t >= 1 // eta_2 <= eta", "eta_2 <= eta"),
         ("Let c := 2*a and d := 3 // c <= d", "c <= 3"),
-        # A quantifier never captures a parameter that a definition brings in.
-        ("Let Q = 2*c // Q >= c for all c", "forall c': Q >= c'"),
+        # A quantifier never captures a parameter, nor another quantifier's variable.
+        ("Assume y > 0 // y <= y' for all y, y'", "forall y'': forall y': y'' <= y'"),
+        ("For t >= 0: If a_t > 0: b_t > 0 for t >= 1", "forall t: t >= 0 and a_t > 0 and t >= 1 => b_t > 0"),
+        ("Let Q = 2*c // Q >= c for all c in (0, 1]", "0 < c <= 1 => Q >= c"),
+        ("Draw X // E[c] = c", "E[c] == c"),
         # Definitions and assumptions speak of the parameter T, and so does this line.
         ("Assume T >= 1 // Let eta = 1/T // eta*T <= 1 for T >= 2", "T >= 2 => eta*T <= 1"),
         ("For all y: //   Let u = y + 1 //   u > y", "forall y: u > y"),
@@ -196,7 +199,16 @@ def test_a_recursion_is_known_when_its_parts_are(lets, times, free):
         ("a > 0 // Draw a", "has a meaning already"),
         ("a > 0 // Draw X // Let a = X", "not random"),
         ("Assume n > 0 // Lemma. //   Integers n //   Then n >= 1", "sort real"),
+        ("For t >= 0: Let n_{t+1} = n_t/2 // a_{n_1} >= 0", "may not be one"),
+        ("Assume 0 < alpha <= 1 // sum_{t=alpha*T}^T 1 <= 1", "must be an integer"),
+        ("Assume E[X] = 0", "write Draw"),
+        ("Theorem. E[X^2] <= E[X]^2", "write Draw"),
+        ("For t >= 0: //   Draw h_t //   Assume E_t[g_t] = E_t[h_t]", "write Draw"),
         # Each of these has two readings.
+        ("Let Q = 2*c // Q >= c for all c", "a definition depends"),
+        ("For t >= 0: Let x_{t+1} = q*x_t // x_1 = q*x_0 for all q", "a definition depends"),
+        ("For t >= 0: Let x_{t+1} = q*x_t // x_1 = q*x_0 for all x_0", "is a term of x"),
+        ("For t >= 0: //   Draw g_t //   Assume E[g_t | H_t] = 0", "write E_t"),
         ("For t >= 0: Draw g_{t+1}", "the step itself"),
         ("For t >= 0: Draw X", "needs the step"),
         ("For t >= 0: Draw g_t // Draw X // E[X*g_1] = 0", "before the steps"),
@@ -225,6 +237,15 @@ def test_a_recursion_is_known_when_its_parts_are(lets, times, free):
 )
 def test_refuses(text, cause):
     assert cause in " ".join(fault.message for fault in read(text).faults)
+
+
+@pytest.mark.parametrize("subscripts", ["t,i", "i,t"])
+def test_a_draw_is_known_at_the_step_that_means_are_given(subscripts):
+    text = "For t >= 1: //   For i = 1..B: //     Draw g_{S} //     Assume E_t[g_{S}] = 0"
+    document = read(text.replace("S", subscripts))
+    (draw,) = (each for each in subterms(document.sentences[0].formula) if each.op == "random")
+    assert draw.args[0].name == "t"
+    assert f"g_{subscripts}: random real, drawn at step t" in document.reading
 
 
 def test_a_later_definition_leaves_an_earlier_result_alone():

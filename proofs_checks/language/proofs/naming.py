@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby
 
 from proofs_checks.language.confusions import EULER, confusions, lookalikes, may_be_euler
@@ -155,16 +156,28 @@ class Naming:
             raise ClaimError("write Draw g_t under For t >= 0:, with the step itself as the subscript")
         if bound and not use.operands:
             raise ClaimError(f"a draw at each step needs the step as a subscript, as in {use.name}_t")
-        declaration = Declaration.of_symbol(
-            use.name, Sort.REAL, use, "t0" if use.operands else self._start(entry)
-        )
+        time = f"t{self._step(use.operands)}" if use.operands else self._start(entry)
+        declaration = Declaration.of_symbol(use.name, Sort.REAL, use, time)
         if not use.operands or entry.level.base.own.get(use.name) != declaration:
             self._claim(entry, declaration)
+
+    def _step(self, subscripts: Sequence[Node]) -> int:
+        """Which subscript of a draw is its step: the first, unless means are given another, as E_t is."""
+        return next((place for place, each in enumerate(subscripts) if each.text in self._steps), 0)
+
+    @cached_property
+    def _steps(self) -> set[str]:
+        trees = (entry.line.tree for entry in self._entries if entry.line.tree)
+        means = (node for tree in trees for node in tree.walk() if node.kind == "mean")
+        return {
+            part.text for mean in means for time in (*mean.indices, *mean.args[1:]) for part in time.walk()
+        }
 
     def _start(self, entry: Entry) -> str:
         """The time of what is drawn once: before the first step."""
         draws = [each for each in self._entries if each.kind == "draw" and each.frames and each.line.tree]
-        firsts = [_lowest(each, index) for each in draws for index in _head(each)[1][:1]]
+        heads = ((each, _head(each)[1]) for each in draws)
+        firsts = [_lowest(each, indices[self._step(indices)]) for each, indices in heads if indices]
         is_in_force = (
             each.name and each.level.base in (entry.level.base, entry.level.base.parent) for each in draws
         )
@@ -456,6 +469,7 @@ def _less_parameters(frame: Frame, entry: Entry) -> Frame:
 
     def is_parameter(node: Node) -> bool:
         name = entry.scope.spelt(node)
-        return name in entry.level.used and _is_ranged(node, frame)
+        is_bounded = any(each.kind == "interval" and node in each.args for each in frame.conditions)
+        return name in entry.level.used and (is_bounded or _is_ranged(node, frame))
 
     return replace(frame, names=tuple(name for name in frame.names if not is_parameter(name)))
