@@ -41,7 +41,10 @@ def attempts(request: Request) -> Iterator[list[Found]]:
     seconds, clock = effort.seconds, _Clock(effort.on_processor)
     # Which sentences a stage is for, what it does, its share of the time left, and its most seconds for each.
     stages = (
-        (_Search.may_fail_at_a_point, _Search.seek_witness, 0.1, 0.05),
+        # Most claims are settled by one of these two glances.
+        (_Search.may_fail_at_a_point, _Search.seek_witness, 0.1, 0.01),
+        (_Search.is_open_claim, _Search.seek_quick_proof, 0.1, 0.15),
+        (_Search.wants_a_point, _Search.seek_witness, 0.1, 0.05),
         (_Search.may_be_vacuous, _Search.seek_contradiction, 0.1, 0.5),
         (_Search.lacks_proof, _Search.seek_quick_proof, 0.1, 0.6),
         (_Search.lacks_proof, _Search.seek_proof_by_lemma, 0.3, 3),
@@ -144,6 +147,12 @@ class _Search:
 
     def may_fail_at_a_point(self) -> bool:
         return self.may_fail() and self._finder.claim is not None
+
+    def is_open_claim(self) -> bool:
+        return self.lacks_proof() and self._finder.claim is not None
+
+    def wants_a_point(self) -> bool:
+        return self.may_fail_at_a_point() or self.may_be_vacuous()
 
     def may_be_vacuous(self) -> bool:
         is_due = (Aim.EXAMPLE | Aim.WITNESS) in self._aims and self._given is None and not self._failure

@@ -1,8 +1,8 @@
-"""Where the search for a proof starts. It deepens step by step, and trusts z3 only if all else fails."""
+"""Where the search for a proof starts. It deepens step by step, and prefers a proof without z3."""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from math import inf
 from time import process_time
 
@@ -16,11 +16,17 @@ from proofs_checks.search.engine.preparation import prepared
 from proofs_checks.search.engine.pruning import pruned
 from proofs_checks.search.engine.state import Budget, OutOfBudget, Search, State
 from proofs_checks.search.engine.strategy import by_logic, solve
+from proofs_checks.search.forms.samples import may_hold
+from proofs_checks.search.forms.shapes import is_comparison
+from proofs_checks.search.linear.relevance import needs_lemmas
 from proofs_checks.search.tactics.catalogue import TACTICS
+from proofs_checks.search.tactics.combinations import by_z3
 from proofs_checks.search.tactics.indexed import with_series
 
 DEEPEST = 7
-SHARE_WITHOUT_Z3 = 0.7
+# Shares of the budget: the early call to z3, and the search without z3 after that call succeeds or fails.
+EARLY_Z3, AFTER_Z3, WITHOUT_Z3 = 0.1, 0.35, 0.7
+EARLY_Z3_SECONDS = 1.0
 
 
 def prove(
@@ -45,11 +51,49 @@ def prove_or_show(
 ) -> Step | Term:
     """`prove`, with an author's advice. Without a proof it gives the part of the formula that resists."""
     start = process_time()
-    for may_trust_z3, share in ((False, SHARE_WITHOUT_Z3), (True, 1)) if trust_z3 else ((False, 1),):
-        state = State(solve, TACTICS, Budget(start + share * seconds, share * steps), may_trust_z3)
-        if (step := _attempt(formula, facts, Search(state, DEEPEST), tuple(cases), induction)) is not None:
+
+    def search_until(share: float, may_trust_z3: bool = False) -> Search:
+        return Search(
+            State(solve, TACTICS, Budget(start + share * seconds, share * steps), may_trust_z3), DEEPEST
+        )
+
+    early = _by_z3_as_written(formula, facts, search_until(EARLY_Z3)) if trust_z3 else None
+    phases = (
+        [(1.0, False)] if not trust_z3 else [(AFTER_Z3, False)] if early else [(WITHOUT_Z3, False), (1, True)]
+    )
+    for phase in phases:
+        if (
+            step := _attempt(formula, facts, search := search_until(*phase), tuple(cases), induction)
+        ) is not None:
             return step
-    return formula if state.last_part is None else state.last_part.formula
+    return early or (formula if search.state.last_part is None else search.state.last_part.formula)
+
+
+def _by_z3_as_written(formula: Term, facts: Sequence[Fact], search: Search) -> Step | None:
+    """One short call for each algebraic part. z3 does best with equations that have not been solved."""
+
+    def part(goal: Goal) -> Step:
+        if goal.algebra.evident(goal.formula):
+            return NORMALISE
+        if goal.formula.op in ("and", *QUANTIFIED):
+            return by_logic(goal, part)
+        if not is_comparison(goal.formula):
+            return search.quick(goal)
+        is_inequality = goal.formula.op not in ("==", "!=")
+        if not may_hold(goal) or (is_inequality and needs_lemmas(goal)):
+            raise Stuck
+        search.tick()
+        return by_z3(Path(goal), min(search.state.budget.seconds_left, EARLY_Z3_SECONDS))
+
+    with suppress(Stuck, OutOfBudget, ClaimError, RecursionError):
+        return part(_root(formula, *(fact.formula for fact in facts)))
+    return None
+
+
+@lru_cache(50)
+def _root(formula: Term, *hypotheses: Term) -> Goal:
+    """The same goal for each try at a formula, so that a later one finds the caches filled."""
+    return Goal(Algebra().assuming(*hypotheses), formula)
 
 
 def _attempt(
@@ -57,7 +101,7 @@ def _attempt(
 ) -> Step | None:
     seconds = search.state.budget.seconds_left
     with suppress(Stuck, OutOfBudget, ClaimError, RecursionError):
-        goal = Goal(Algebra().assuming(*(fact.formula for fact in facts)), formula)
+        goal = _root(formula, *(fact.formula for fact in facts))
         step = _opening(search, cases, induction, goal)
         return pruned(goal, step, deadline=process_time() + seconds / 10)
     return None

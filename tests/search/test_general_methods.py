@@ -3,17 +3,22 @@
 The search gets only that tactic, those that it hands its subgoals to, and the ones of depth 0.
 """
 
+from itertools import count
 from math import inf
 
 import pytest
 
+from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.kernel.definedness import defined_and_true
-from proofs_checks.kernel.facts import derive
+from proofs_checks.kernel.facts import Step, derive
+from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.parser import read_claim
 from proofs_checks.search import prover
 from proofs_checks.search.counterexample import Hunt
-from proofs_checks.search.engine.state import Kind
+from proofs_checks.search.engine.state import Budget, Kind, Move, Search, State, Tactic
+from proofs_checks.search.engine.strategy import solve
 from proofs_checks.search.tactics.catalogue import TACTICS
+from proofs_checks.verify.solver import certify
 
 ABC = "a > 0; b > 0; c > 0"
 DIFFERENCES, SQUARES = "substitute differences", "sum of squares"
@@ -101,6 +106,16 @@ CASES = [
         "1.5",
     ),
     (FACTORS + ", cases in a hypothesis", "x >= a**(1/p)", "x**p >= a; 0 < p < 1; a > 0", "x >=", "x >"),
+    (
+        "combine triangle inequalities",
+        "norm(u+v) + norm(v+w) + norm(w+u) <= norm(u) + norm(v) + norm(w) + norm(u+v+w)",
+        *("", "norm(u+v+w)", "0.9*norm(u+v+w)"),
+    ),
+    (
+        f"by symmetry, power means, {FACTORS}",
+        *("abs(a+b)**p + abs(a-b)**p <= 2*(abs(a)**p + abs(b)**p)", "1 <= p <= 2", "2*(", "1.9*("),
+    ),
+    (f"bound Gamma, {FACTORS}", "gamma(x) >= 1/x", "1 <= x <= 2", "1/x", "1/x**0.1"),
 ]
 SEQUENCES = [
     ("Chebyshev", "n*sum(f(k)*g(k), k, 1, n) >= sum(f(k), k, 1, n)*sum(g(k), k, 1, n)", ">=", "<="),
@@ -143,3 +158,23 @@ def test_sums_of_unknown_sequences(names, statement, true, false, monkeypatch):
     given = "n >= 1" + "; forall i, j: (f(i) - f(j))*(g(i) - g(j)) >= 0" * ("g(" in statement)
     assert is_proved(read(statement, given), names, 10_000, monkeypatch)
     assert not is_proved(read(statement.replace(true, false), given), names, 20, monkeypatch)
+
+
+def test_z3_is_asked_early_but_its_proof_is_kept_only_if_no_other_is_found(monkeypatch):
+    formula = defined_and_true(read("a + b + c >= 3", f"{ABC}; a*b*c == 1").formula)
+    assert derive(formula, prover.prove(formula, seconds=inf, steps=10_000)).trusts == ()
+    monkeypatch.setattr(prover, "TACTICS", [])
+    assert certify(formula, prover.prove(formula, seconds=inf, steps=10_000)).trusts == ("z3",)
+
+
+def test_a_gamble_that_spends_its_share_leaves_the_rest_of_the_budget():
+    def endless(goal, search):
+        yield Move(lambda search: [search.tick() for _ in count()])
+
+    def at_once(goal, search):
+        yield Move(lambda search: Step("found"))
+
+    tactics = [Tactic("endless", endless, Kind.ANY, is_gamble=True), Tactic("at once", at_once, Kind.ANY)]
+    search = Search(State(solve, tactics, Budget(inf, steps=101)), depth=0)
+    assert search(Goal(Algebra(), read("a > 0", "").links[0])) == Step("found")
+    assert 50 < search.state.budget.steps < 70

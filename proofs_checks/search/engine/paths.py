@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import add
 
 from proofs_checks.kernel.algebra import Algebra
@@ -22,6 +22,12 @@ class Stuck(Exception):
     """This way does not lead to a proof."""
 
 
+@lru_cache(3000)
+def goals_after(goal: Goal, rule: str, *args: Term) -> list[Goal]:
+    """What a kernel rule leaves. Each deeper pass gets the same goals, with all that is cached for them."""
+    return apply_rule(goal, rule, *args)
+
+
 def evidently(goal: Goal) -> Step:
     if goal.algebra.evident(goal.formula):
         return NORMALISE
@@ -29,7 +35,7 @@ def evidently(goal: Goal) -> Step:
 
 
 def by_rule(goal: Goal, rule: str, args: Sequence[Term], solve: Solver) -> Step:
-    return Step(rule, tuple(args), tuple(map(solve, apply_rule(goal, rule, *args))))
+    return Step(rule, tuple(args), tuple(map(solve, goals_after(goal, rule, *args))))
 
 
 def using_only(algebra: Algebra, solve: Solver) -> Solver:
@@ -60,14 +66,14 @@ class Path:
 
     def by(self, rule: str, *args: Term, side: Solver = evidently) -> Path:
         """Apply a rule. `side` proves its premises, and its last goal is the one that is left."""
-        *sides, last = apply_rule(self.goal, rule, *args)
+        *sides, last = goals_after(self.goal, rule, *args)
         return Path(last, (*self.steps, Step(rule, args, tuple(map(side, sides)))))
 
     def have(self, formula: Term, solve: Solver = evidently) -> Path:
         if formula in self.algebra.hypotheses:
             return self
         step = Step("have", (formula,), (solve(self.goal.instead(formula)),))
-        return Path(self.goal.given(formula), (*self.steps, step))
+        return Path(goals_after(self.goal, "have", formula)[1], (*self.steps, step))
 
     def know(self, formula: Term, solve: Solver) -> Path:
         """Make the formula evident."""

@@ -17,6 +17,7 @@ from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.terms import Term, fresh, variable
 from proofs_checks.search.engine.paths import Path, Stuck
 
+SHARE, LEAST_SECONDS = 0.4, 0.8  # of the budget that is left, for one gamble
 # What a search knows a goal by: its hypotheses, its rewritten atoms and its formula.
 GoalKey = tuple[tuple[Term, ...], tuple[Atom, ...], Term]
 
@@ -61,6 +62,8 @@ class Tactic:
     propose: Callable[[Any, Search], Moves]
     kind: Kind
     depth: int = 0  # the least at which it is tried
+    # Its moves may leave goals that are far harder than they look, so each gets only a share of the budget.
+    is_gamble: bool = False
 
     @property
     def description(self) -> str:
@@ -84,6 +87,9 @@ class Budget:
 
     def spend(self) -> None:
         self.steps -= 1
+        self.require_some()
+
+    def require_some(self) -> None:
         if self.steps < 0 or self.seconds_left < 0:
             raise OutOfBudget
 
@@ -129,6 +135,24 @@ class Search:
     def tick(self) -> None:
         """Call this in any long loop, so that the search stops when its budget is spent."""
         self.state.budget.spend()
+
+    @contextmanager
+    def on_a_share(self) -> Iterator[None]:
+        """Raises `Stuck` when a share of the budget is spent. Within one share it takes no further one."""
+        whole, task = self.state.budget, Task("share")
+        if self.is_under_way(task):
+            yield
+            return
+        seconds, steps = max(SHARE * whole.seconds_left, LEAST_SECONDS), SHARE * whole.steps
+        part = self.state.budget = Budget(min(whole.deadline, process_time() + seconds), steps)
+        try:
+            with self.under_way(task):
+                yield
+        except OutOfBudget:
+            raise Stuck from None
+        finally:
+            self.state.budget = whole
+            whole.steps -= steps - part.steps if steps < inf else 0
 
     def at(self, depth: int) -> Search:
         return Search(self.state, min(depth, self.depth), self.sliders)

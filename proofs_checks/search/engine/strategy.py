@@ -1,5 +1,6 @@
 """How a goal is proved: take its logic apart, prepare its hypotheses, and try the tactics in their order."""
 
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -8,9 +9,9 @@ from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.terms import QUANTIFIED, conjuncts, fresh
 from proofs_checks.search.engine.operator_signs import unfolded
-from proofs_checks.search.engine.paths import NORMALISE, Path, Solver, Stuck, by_rule, first
+from proofs_checks.search.engine.paths import NORMALISE, Path, Solver, Stuck, by_rule, first, goals_after
 from proofs_checks.search.engine.preparation import prepared
-from proofs_checks.search.engine.state import Kind, Moves, Search, Task, goal_key
+from proofs_checks.search.engine.state import Kind, Move, Moves, Search, Task, goal_key
 from proofs_checks.search.forms.samples import may_hold
 from proofs_checks.search.forms.shapes import is_comparison
 
@@ -49,7 +50,13 @@ def ready(goal: Goal, search: Search) -> Path:
 def _by_tactics(search: Search, goal: Goal) -> Step:
     if goal.algebra.evident(goal.formula):
         return NORMALISE
-    return first(partial(move.run, search) for move in _moves(goal, search))
+
+    def attempts() -> Iterator[Callable[[], Step]]:
+        for move in _moves(goal, search):
+            search.state.budget.require_some()
+            yield partial(move.run, search)
+
+    return first(attempts())
 
 
 def _moves(goal: Goal, search: Search) -> Moves:
@@ -58,9 +65,14 @@ def _moves(goal: Goal, search: Search) -> Moves:
         if tactic.kind <= narrowest and tactic.depth <= search.depth:
             with suppress(Stuck, ClaimError):
                 for move in tactic.propose(goal, search):
-                    yield move
+                    yield Move(partial(_as_gamble, move)) if tactic.is_gamble else move
                     if move.is_final:
                         narrowest = tactic.kind - 1
+
+
+def _as_gamble(move: Move, search: Search) -> Step:
+    with search.on_a_share():
+        return move.run(search)
 
 
 def _kind(goal: Goal) -> Kind:
@@ -87,5 +99,5 @@ def by_logic(goal: Goal, solve: Solver) -> Step:
         ):
             hard.append(part)
             steps.append(solve(goal.instead(part)))
-            goal = goal.given(part)
+            goal = goals_after(goal, "have", part)[1]
     return Step("split", tuple(hard), tuple(steps))

@@ -45,8 +45,8 @@ def _truth(op: str, a: Array, b: Array) -> Array:
 # Every value has a row for each point, and one column unless it is a vector.
 OPERATIONS: dict[str, Callable[..., Array]] = {
     "name": lambda x: x,
-    "e": lambda: np.full(SHAPE, np.e),
-    "pi": lambda: np.full(SHAPE, np.pi),
+    "e": lambda: np.full((1, 1), np.e),
+    "pi": lambda: np.full((1, 1), np.pi),
     "norm": lambda v: np.sqrt((v * v).sum(axis=1, keepdims=True)),
     "inner": lambda u, v: (u * v).sum(axis=1, keepdims=True),
     "root": lambda x, degree: np.maximum(x, 0) ** (1 / degree),
@@ -89,6 +89,8 @@ class Samples:
 
     def __init__(self, free: dict[Atom, Array], exist: bool = True) -> None:
         self.free, self.exist = free, exist
+        # A grid is a single row of points.
+        self._zero = np.zeros((1, 1) if free and all(len(x) == 1 for x in free.values()) else SHAPE)
         self._atoms: dict[Atom, Array] = {}
         self._measures: dict[Form, tuple[Array, Array]] = {}
         self._signs: dict[Form, Signs] = {}
@@ -102,7 +104,7 @@ class Samples:
     def measure(self, form: Form) -> tuple[Array, Array]:
         """The value, and the size of the terms that were added to get it."""
         if (known := self._measures.get(form)) is None:
-            value: Array = np.zeros(SHAPE)
+            value: Array = self._zero
             size = value
             with np.errstate(all="ignore"):
                 for monomial, c in form.terms.items():

@@ -158,14 +158,20 @@ def _vectors(goal: Goal, search: Search) -> Iterator[Lemma]:
             yield from from_axiom(goal, search, "cauchy_schwarz", *term.args)
     atoms = all_atoms(*forms)
     vectors = [atom.args[0] for atom in atoms if atom.op == "norm"]
-    for u, v in combinations(vectors, 2):
-        for w, second in ((u + v, term_of(v)), (u - v, -term_of(v))):
-            if w in vectors or -w in vectors:
-                yield _triangle(term_of(u), second, search)
+    yield from triangles(goal, search)
     directions = dict.fromkeys([*vectors, *(a**1 for a in atoms if is_vector(a) and a.op != "name")])
     if any(len(v.terms) > 1 for v in vectors):
         for u, v in combinations(directions, 2):
             yield from from_axiom(goal, search, "cauchy_schwarz", term_of(u), term_of(v))
+
+
+def triangles(goal: Goal, search: Search) -> Iterator[Lemma]:
+    """The triangle inequality for each norm of a sum or difference of two vectors whose norms occur too."""
+    vectors = [atom.args[0] for atom in all_atoms(*problem_forms(goal)) if atom.op == "norm"]
+    for u, v in combinations(vectors, 2):
+        for w, second in ((u + v, term_of(v)), (u - v, -term_of(v))):
+            if w in vectors or -w in vectors:
+                yield _triangle(term_of(u), second, search)
 
 
 def _triangle(u: Term, v: Term, search: Search) -> Lemma:
@@ -255,9 +261,6 @@ def _cosines(goal: Goal, search: Search) -> Iterator[Lemma]:
 def _logs(goal: Goal, search: Search) -> Iterator[Lemma]:
     algebra = goal.algebra
     logs = [a for a in all_atoms(*goal_forms(goal), *problem_forms(goal)) if a.op == "log"]
-    for atom in all_atoms(*(log.args[0] for log in logs)):
-        if atom.op == "gamma":
-            yield from from_axiom(goal, search, "stirling", term_of(atom.args[0]))
     bases = [term_of(a.args[0]) for a in logs if algebra.sign(a.args[0]) == POSITIVE][:5]
     # A tangent that uses up half of a linear term, as when x <= a*log(x) is solved for x.
     for form in problem_forms(goal):

@@ -35,6 +35,8 @@ from proofs_checks.search.linear.program import Column, Lemma, Program, Row
 
 # For each effort: the most factors in a product of hypotheses, and the sizes at which the program is solved.
 EFFORTS = ((1, (50, 200)), (1, (100, 600)), (2, (400, 2000)), (3, (1500, 6000)))
+# This effort solves one program, which holds the products of all pairs of lemmas.
+ALL_PAIRS = len(EFFORTS)
 RETRIES, MOST_BINOMIALS = 4, 30
 LONG = 40  # terms; a longer goal seldom follows from squares of two terms
 
@@ -88,11 +90,15 @@ def _written(space: Space, column: Column, weight: fmpq) -> Term:
 def _weights(
     space: Space, aim: list[Row], rows: list[Row], effort: int, search: Search
 ) -> dict[Column, fmpq]:
-    degree, sizes = EFFORTS[effort]
     program = Program(space, search.tick)
     program.add([*aim, *rows], as_columns=True)
+    if effort == ALL_PAIRS:
+        program.add(_products(space, [*(row for row in rows if row.lemmas), *aim], 2), as_columns=True)
     if weights := program.solve():
         return weights
+    if effort == ALL_PAIRS:
+        raise Stuck
+    degree, sizes = EFFORTS[effort]
     if degree > 1:
         program.add(
             [*_products(space, [*rows, *aim], degree), *_squares(space, aim or rows)], as_columns=False

@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from math import inf, isfinite
+from math import isfinite
 
 import numpy as np
 
 from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.kernel.calculus import derivative
-from proofs_checks.kernel.facts import Step, apply_rule
+from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Atom, Form, as_form, constant
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.kernel.signs import EULER, NONNEGATIVE, POSITIVE
 from proofs_checks.language.terms import FALSE, ONE, QUANTIFIED, ZERO, Sort, Term, apply, number, substitute
 from proofs_checks.search.engine.general_lemmas import for_all_with, new_variables, with_general
 from proofs_checks.search.engine.inequality import Inequality
-from proofs_checks.search.engine.paths import Path, by_rule, evidently, using_only
+from proofs_checks.search.engine.paths import Path, by_rule, evidently, goals_after, using_only
 from proofs_checks.search.engine.state import Move, Moves, Search, Task
 from proofs_checks.search.engine.strategy import by_logic
 from proofs_checks.search.forms.bounds import bounds, number_range
@@ -104,7 +104,7 @@ def _by_enclosure(goal: Goal, ranges: dict[Atom, tuple[float, float]], search: S
 
 
 def differentiate_at_tie(goal: Inequality, search: Search) -> Moves:
-    """For one variable and a point where f is 0: differentiate until a derivative is positive near it,
+    """For a bounded variable and a zero of f: differentiate until a derivative is positive near it,
     by interval arithmetic. The rest of the range is a goal of its own."""
     if (x := _only_variable(goal)) is None:
         return
@@ -113,6 +113,8 @@ def differentiate_at_tie(goal: Inequality, search: Search) -> Moves:
         bounds(goal.algebra, x),
         number_range(goal.algebra, x),
     )
+    if not isfinite(high - low):
+        return
     for tie in (t for t in dict.fromkeys([*lower, *upper, ZERO, ONE]) if is_closed(algebra.form(t))):
         at = float(Samples({}).value(algebra.form(tie))[0, 0])
         if not low <= at <= high or not _vanishes(goal.f, x, at):
@@ -125,21 +127,13 @@ def differentiate_at_tie(goal: Inequality, search: Search) -> Moves:
             derivatives.append(constant(side) * derivative_of(algebra, derivatives[-1], x))
         if any(algebra.sign(form) <= NONNEGATIVE for form in derivatives[1:3]):
             return  # Sliding finds this proof, and needs no cut.
-        for width in (
-            w for w in (high - low, *(2.0**-k for k in range(-2, 8))) if w <= high - low and w < inf
-        ):
+        for width in (high - low, *(2.0**-k for k in range(-2, 8) if 2.0**-k < high - low)):
             if slack(derivatives[-1], {x: at + side * np.linspace(0, width, 100)[None]}).min() > 1e-9:
-                end = number(_outwards(at + side * width, side))
-                box = sorted((_outwards(at, -side), end.rational))
-                yield Move(
-                    partial(
-                        _by_cutting,
-                        goal,
-                        x,
-                        _Derivatives(derivatives, x, tie, side, end, box),
-                        width < high - low,
-                    )
+                end = _outwards(at + side * width, side)
+                near = _Derivatives(
+                    derivatives, x, tie, side, number(end), sorted((_outwards(at, -side), end))
                 )
+                yield Move(partial(_by_cutting, goal, x, near, width < high - low))
                 return
 
 
@@ -158,7 +152,7 @@ def differentiate_in_tail(goal: Inequality, search: Search) -> Moves:
         for start in (
             side * 2**k
             for k in range(9)
-            if 2**k > side * near and len(derivatives) > 2 and _is_short(derivatives)
+            if 2**k > side * near and len(derivatives) > 3 and _is_short(derivatives)
         ):
             if all(slack(form, {x: np.array([[float(start)]])})[0] > 1e-6 for form in derivatives):
                 yield Move(
@@ -218,7 +212,7 @@ def _by_cutting(goal: Inequality, x: Atom, derivatives: _Derivatives, has_rest: 
     def by_cases(conditions: list[Term], goal: Goal) -> Step:
         if not conditions:
             return _by_derivatives(derivatives, goal, search)
-        inside, outside = apply_rule(goal, "cases", conditions[0])
+        inside, outside = goals_after(goal, "cases", conditions[0])
         rest = search(outside)
         return Step("cases", (conditions[0],), (by_cases(conditions[1:], inside), rest))
 

@@ -9,15 +9,16 @@ from proofs_checks.search.engine.paths import Path, Stuck
 from proofs_checks.search.engine.state import Move, Moves, Search, Task, goal_key
 from proofs_checks.search.forms.parts import hard_hypotheses, is_polynomial
 from proofs_checks.search.forms.samples import may_hold
-from proofs_checks.search.forms.shapes import comparisons, flattened, goal_forms, is_comparison
+from proofs_checks.search.forms.shapes import all_atoms, comparisons, flattened, goal_forms, is_comparison
 from proofs_checks.search.linear import axiom_instances
-from proofs_checks.search.linear.combination import combine
+from proofs_checks.search.linear.combination import ALL_PAIRS, combine
 from proofs_checks.search.linear.program import Lemma
 from proofs_checks.search.linear.relevance import helpful, needs_lemmas
 from proofs_checks.search.tactics.logic import by_stronger, by_two_inequalities
 from proofs_checks.verify.solver import has_no_solution
 
-MOST_LEMMAS_FOR_Z3 = 30
+MOST_LEMMAS_FOR_Z3, MANY_NORMS = 30, 5
+LONG_GOAL, LONG_ROOT = 40, 12
 
 
 def combine_as_given(goal: Goal, search: Search) -> Moves:
@@ -45,6 +46,8 @@ def _plain_moves(goal: Goal) -> Moves:
 
 def combine_briefly(goal: Goal, search: Search) -> Moves:
     """A small combination that may also use what defines each function, or a classical inequality."""
+    if _is_too_long(goal):
+        return
     if search.depth < 1:
         yield Move(partial(_combine, goal, effort=1))
         return
@@ -56,15 +59,39 @@ def combine_briefly(goal: Goal, search: Search) -> Moves:
         yield Move(partial(_combine, goal, effort=0, is_classical=True))
 
 
+def _is_too_long(goal: Goal) -> bool:
+    """No small combination proves a goal that has far more terms than any hypothesis, or a long root."""
+    given = [goal.algebra.difference(h) for h in comparisons(goal.algebra)]
+    flats = [flattened(goal.algebra, form)[0] for form in goal_forms(goal)]
+    roots = [atom.args[0] for atom in set(all_atoms(*flats)) - set(all_atoms(*given)) if atom.op == "name"]
+    longest = max([2, *(len(form.terms) for form in given)])
+    return any(len(f.terms) > LONG_GOAL * longest for f in flats) or any(
+        len(f.terms) > LONG_ROOT for f in roots
+    )
+
+
 def combine_classical(goal: Goal, search: Search) -> Moves:
     """Combine with instances of Bernoulli's, Cauchy-Schwarz and the triangle inequality, and with squares."""
-    yield Move(partial(_combine, goal, effort=1, is_classical=True))
+    if search.depth > 1 or not _is_too_long(goal):
+        yield Move(partial(_combine, goal, effort=1, is_classical=True))
 
 
 def combine_products(goal: Goal, search: Search) -> Moves:
     """Combine products of two hypotheses and, from depth 5, of three."""
     for effort in (2, 3) if search.depth >= 5 else (2,):
         yield Move(partial(_combine, goal, effort=effort, is_classical=True))
+
+
+def combine_triangles(goal: Goal, search: Search) -> Moves:
+    """For a goal that is linear in many norms, combine products of two triangle inequalities."""
+    terms = [[(atom.op, e) for atom, e in monomial] for form in goal_forms(goal) for monomial in form.terms]
+    if len(terms) >= MANY_NORMS and all(term == [("norm", 1)] for term in terms):
+        yield Move(partial(_by_triangles, goal))
+
+
+def _by_triangles(goal: Goal, search: Search) -> Step:
+    with search.unless_failed(Task("triangles", goal_key(goal))):
+        return combine(goal, search, ALL_PAIRS, list(axiom_instances.triangles(goal, search)))
 
 
 def _lemmas(goal: Goal, search: Search, is_classical: bool, is_choosy: bool = True) -> list[Lemma]:
@@ -89,19 +116,23 @@ def _combine(goal: Goal, search: Search, effort: int, is_classical: bool = False
 
 
 def ask_z3(goal: Goal, search: Search) -> Moves:
-    """Give the hypotheses and lemmas to z3 as polynomials. Only this tactic makes a proof that trusts z3."""
+    """Late in the search, give the hypotheses and lemmas to z3 as polynomials. The proof then trusts z3."""
     if search.state.may_trust_z3:
-        yield Move(partial(_by_z3, goal))
+        yield Move(partial(_with_lemmas, goal))
 
 
-def _by_z3(goal: Goal, search: Search) -> Step:
+def _with_lemmas(goal: Goal, search: Search) -> Step:
     with search.unless_failed(Task("z3", goal_key(goal))):
         path = Path(goal)
         for lemma in _lemmas(goal, search, is_classical=True)[:MOST_LEMMAS_FOR_Z3]:
             path = path.maybe(lemma.justify)
-        if goal.formula is not FALSE:
-            path = path.by("contradict")
-        relations, seconds = comparisons(path.algebra), search.state.budget.seconds_left
-        if not has_no_solution(path.algebra, relations, min(1.0, max(seconds, 0.01))):
-            raise Stuck
-        return path.close(lambda _: Step("solver", tuple(relations)))
+        return by_z3(path, min(search.state.budget.seconds_left, 1.0))
+
+
+def by_z3(path: Path, seconds: float) -> Step:
+    if path.goal.formula is not FALSE:
+        path = path.by("contradict")
+    relations = comparisons(path.algebra)
+    if not has_no_solution(path.algebra, relations, max(seconds, 0.01)):
+        raise Stuck
+    return path.close(lambda _: Step("solver", tuple(relations)))

@@ -8,13 +8,13 @@ from math import comb
 from flint import fmpq, fmpq_mat
 
 from proofs_checks.kernel.algebra import ONE_FORM, ZERO_FORM, Algebra
-from proofs_checks.kernel.facts import Step, apply_rule
+from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Form, constant, total
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.kernel.signs import POSITIVE
 from proofs_checks.language.terms import FALSE, Term
 from proofs_checks.search.engine.general_lemmas import for_all_with, new_variables, with_general
-from proofs_checks.search.engine.paths import Path, Stuck, by_flattened, evidently, using_only
+from proofs_checks.search.engine.paths import Path, Stuck, by_flattened, evidently, goals_after, using_only
 from proofs_checks.search.engine.state import Move, Moves, Search, Task, goal_key
 from proofs_checks.search.forms.bounds import bounds
 from proofs_checks.search.forms.parts import form_of
@@ -64,7 +64,7 @@ def _by_differences(goal: Goal, ring: Ring, flat: Form, margin: Form, search: Se
             if cuts in proofs:
                 return proofs[cuts](goal)
             cut = next(longer[len(cuts)] for longer in proofs if longer[: len(cuts)] == cuts)
-            cases = apply_rule(goal, "cases", condition := _term(ring, cut) >= 0)
+            cases = goals_after(goal, "cases", condition := _term(ring, cut) >= 0)
             steps = (
                 by_cuts((*cuts, line), case)
                 for line, case in zip((cut, _scaled(-1, cut)), cases, strict=True)
@@ -162,7 +162,7 @@ def _on_piece(cones: list[Cone], values: list[Term], margin: Form, search: Searc
         if not cone.cases:
             return evidently(goal)
         condition, steps = variables[cone.cases[0].larger] >= variables[cone.cases[0].smaller], []
-        for case, narrower in zip(cone.cases, apply_rule(goal, "cases", condition), strict=True):
+        for case, narrower in zip(cone.cases, goals_after(goal, "cases", condition), strict=True):
             new = [x - variables[case.smaller] if i == case.larger else x for i, x in enumerate(variables)]
             steps.append(
                 Path(narrower).by("use", lemmas[case.cone], *(new[i] for i in case.order)).close(evidently)

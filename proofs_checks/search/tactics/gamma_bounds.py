@@ -10,7 +10,7 @@ from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Atom
 from proofs_checks.kernel.rules import AXIOMS, Goal
 from proofs_checks.language.functions import exp, gamma, log
-from proofs_checks.language.terms import FALSE, ONE, Term, apply, conjuncts, subterms
+from proofs_checks.language.terms import FALSE, ONE, Sort, Term, apply, conjuncts, subterms
 from proofs_checks.search.engine.paths import Path, by_rule, using_only
 from proofs_checks.search.engine.state import Move, Moves, Search
 from proofs_checks.search.forms.samples import allows
@@ -31,25 +31,36 @@ def bound_gamma(goal: Goal, search: Search) -> Moves:
     if goal.formula is FALSE:
         return
     atoms = [a for a in all_atoms(surplus(goal.algebra, goal.formula)) if a.op == gamma.name][:4]
-    moves = (move for atom in atoms for move in _replacements(goal, atom, atoms))
+    # Several values are first compared with each other, since their separate bounds leave hard goals.
+    is_apart = len(atoms) == 1 or search.depth > 2
+    if not is_apart and len(atoms) > 2:
+        return
+    moves = (move for atom in atoms for move in _replacements(goal, atom, atoms, is_apart, search.depth))
     if found := list(islice(moves, 1 + search.depth)):
         yield from found
         return
-    for atom in atoms:
+    for atom in atoms if is_apart else ():
         for condition in (term_of(atom.args[0]) >= cut for cut in CUTS):
             is_open = not allows(goal.algebra, condition) and not allows(
                 goal.algebra, apply("<=", *condition.args)
             )
-            if is_open and any(_replacements(goal.given(condition), atom, [])):
+            if is_open and any(_replacements(goal.given(condition), atom, [], True, search.depth)):
                 yield Move(partial(by_rule, goal, "cases", [condition]))
                 return
 
 
-def _replacements(goal: Goal, atom: Atom, others: list[Atom]) -> Moves:
+def _replacements(goal: Goal, atom: Atom, others: list[Atom], is_apart: bool, depth: int) -> Moves:
     algebra, x = goal.algebra, term_of(atom.args[0])
     gap = surplus(algebra, goal.formula)
     nearby = [term_of(other.args[0]) for other in others if other is not atom]
-    for bound in (*(b for y in (*nearby, ONE) for b in _by_convexity(algebra, x, y)), *_stirling(algebra, x)):
+    found = [bound for y in nearby for bound in _by_convexity(algebra, x, y)]
+    if is_apart:
+        found += [
+            *(_by_convexity(algebra, x, ONE) if x.sort != Sort.INTEGER else ()),
+            *_above_power(algebra, x),
+            *_stirling(algebra, x, depth),
+        ]
+    for bound in found:
         rest, is_strict = term_of(gap, {atom: bound.relation.args[1]}), goal.formula.op in ("<", ">")
         loss = term_of(gap) - rest
         claims = [rest >= 0, loss >= 0]
@@ -101,15 +112,31 @@ def _by_convexity(algebra: Algebra, x: Term, y: Term) -> Iterator[_Bound]:
             yield _Bound(gamma(x) <= value, partial(prove, i, j))
 
 
-def _stirling(algebra: Algebra, x: Term) -> Iterator[_Bound]:
-    """At x, and at x - 1, which is the usual form for a factorial."""
+def _above_power(algebra: Algebra, x: Term) -> Iterator[_Bound]:
+    """Wendel's bound from x to 2, where Gamma is 1."""
+
+    def prove(search: Search, goal: Goal) -> Step:
+        path = Path(goal).by("gamma_log_convex", x, x + 1, 2 - x, side=search.quick)
+        path = _lowered(_lowered(path, x, 1, search), ONE, 1, search).by("gamma_values")
+        return path.by("rewrite", conjuncts(AXIOMS["gamma_values"]())[0]).close(search.quick)
+
+    if allows(algebra, x >= 1) and allows(algebra, x <= 2):
+        yield _Bound(gamma(x) >= x ** (x - 2), prove)
+
+
+def _stirling(algebra: Algebra, x: Term, depth: int) -> Iterator[_Bound]:
+    """At x, and at x - 1, which is the usual form for a factorial. The longest bound waits for depth 3."""
 
     def prove(point: Term, on_gamma: Term, search: Search, goal: Goal) -> Step:
         path = Path(goal).by("stirling", point, side=search.quick).by("drop_log", on_gamma, side=search.quick)
         return _lowered(path, point, int(point is not x), search).close(search.quick)
 
     for point, factor in ((x - 1, x - 1), (x, ONE)):
-        for stated in conjuncts(AXIOMS["stirling"](point).args[1]) if allows(algebra, point > 0) else ():
+        for stated in (
+            conjuncts(AXIOMS["stirling"](point).args[1])[: max(depth, 2)]
+            if allows(algebra, point > 0)
+            else ()
+        ):
             (_, main), correction = stated.args[0].args, stated.args[1]
             on_gamma = stated.with_args(gamma(point), exp(main + correction))
             yield _Bound(

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from proofs_checks.kernel.algebra import ZERO_FORM, Algebra
-from proofs_checks.kernel.facts import Step, apply_rule
+from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Form, as_form, canonical, constant, factored
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.terms import (
@@ -25,7 +25,7 @@ from proofs_checks.language.terms import (
 from proofs_checks.search.engine.general_lemmas import for_all_with, new_variables
 from proofs_checks.search.engine.matching import ground
 from proofs_checks.search.engine.operator_signs import with_signs
-from proofs_checks.search.engine.paths import Path, Stuck, by_rule, using_only
+from proofs_checks.search.engine.paths import Path, Stuck, by_rule, goals_after, using_only
 from proofs_checks.search.engine.state import Move, Moves, Search, Task
 from proofs_checks.search.engine.strategy import by_logic
 from proofs_checks.search.forms.derivatives import inverse
@@ -267,7 +267,7 @@ def _by_holder(total: Sum, u: Term, v: Term, w: Term, search: Search) -> Step:
                 "sum_up", side * body <= bound, own, *parts.values(), side=partial(each_term, side, False)
             )
             return path.close(search.as_given)
-        positive, zero = apply_rule(goal, "cases", open_sums[0] > 0)
+        positive, zero = goals_after(goal, "cases", open_sums[0] > 0)
         path = with_terms_below(Path(zero), open_sums[0], search)
         path = path.by("sum_up", side * body <= 0, own, side=partial(each_term, side, True))
         return Step(

@@ -52,6 +52,8 @@ def sum_of_squares(goal: Goal, search: Search) -> Moves:
     """Write a polynomial as a sum of squares, each times some hypotheses. A semidefinite program finds it,
     and it is then rounded to an exact identity. Each further depth allows a higher degree."""
     flats = [flattened(goal.algebra, form)[0] for form in goal_forms(goal)]
+    if search.depth < 2 and not all(map(is_polynomial, flats)):  # Roots are better squared out.
+        return
     if not needs_lemmas(goal) or all(is_polynomial(flat) and _has_vectors(flat) for flat in flats):
         yield from (Move(partial(_by_squares, goal, extra)) for extra in range(min(search.depth, 3)))
 
