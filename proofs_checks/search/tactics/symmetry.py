@@ -45,6 +45,6 @@ def _by_lemma(
     lemma = for_all_with(list(new.values()), conditions, substitute(goal.formula, new))
     others = Algebra().assuming(*(h for h in goal.algebra.hypotheses if h.free.isdisjoint(image)))
     path = Path(goal).have(lemma, using_only(others, search))
-    cases = zip(goals_after(path.goal, "cases", condition), (image.keys(), image.values()), strict=True)
+    cases = zip(goals_after(path.goal, "cases", condition), (list(image), list(image.values())), strict=True)
     steps = tuple(Path(case).by("use", lemma, *values).close(search.as_given) for case, values in cases)
     return path.close(lambda _: Step("cases", (condition,), steps))
