@@ -21,13 +21,18 @@ if TYPE_CHECKING:
 Timeout = Annotated[
     float, typer.Option(metavar="SECONDS", help="The time for each claim, or each line of a proof.")
 ]
+Context = Annotated[
+    Path | None, typer.Option("--context", metavar="FILE.proof", help="What the prose of a paper leaves out.")
+]
 ShowProof = Annotated[bool, typer.Option("--proof", help="Show each proof.")]
 
 
 def check(
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[FILE]...", help="Claims files and proof documents.", show_default=False),
+        typer.Argument(
+            metavar="[FILE]...", help="Claims files, proof documents and papers.", show_default=False
+        ),
     ] = None,
     statements: Annotated[
         list[str] | None, typer.Option("-e", "--statement", metavar="STATEMENT", help="A claim to check.")
@@ -47,6 +52,11 @@ def check(
     functions: Annotated[
         list[str] | None, typer.Option("--functions", metavar="NAMES", help="The unknown functions of -e.")
     ] = None,
+    context: Context = None,
+    draft: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.proof", help="Write what was read in a paper, as a new context."),
+    ] = None,
     timeout: Timeout = 10,
     save: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write certificates and witnesses, for hsgd replay.")
@@ -59,6 +69,9 @@ def check(
     ] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file changes.")] = False,
     proof: ShowProof = False,
+    brief: Annotated[
+        bool, typer.Option("--brief", help="Print only file:line: message, for editors.")
+    ] = False,
     html: Html = None,
     as_json: Json = False,
 ) -> None:
@@ -75,6 +88,12 @@ def check(
         raise UsageError(f"--save keeps proofs of claims as they stand; put the value for {best} in first")
     if watch and not files:
         raise UsageError("--watch needs a file to watch")
+    papers = [file for file in files or () if file.suffix.lower() == ".tex"]
+    if (context or draft) and not papers:
+        raise UsageError("--context and --draft belong to a .tex file; a proof document uses Include")
+    if draft:
+        _write_draft(papers, draft)
+        return
     shared = {
         "assume": assume,
         "vectors": vectors,
@@ -83,8 +102,32 @@ def check(
         "functions": functions,
     }
     options = {key: texts or [] for key, texts in shared.items()}
-    run = _Run(files or [], statements or [], options, timeout, best, save, html, fresh, proof, as_json)
+    run = _Run(
+        files or [],
+        statements or [],
+        options,
+        timeout,
+        best,
+        save,
+        html,
+        fresh,
+        proof,
+        as_json,
+        context,
+        brief,
+    )
     raise typer.Exit(run.watch() if watch else run.once())
+
+
+def _write_draft(papers: Sequence[Path], draft: Path) -> None:
+    from proofs_checks.language.papers import draft_context
+
+    if len(papers) > 1:
+        raise UsageError("--draft takes one paper")
+    if draft.exists():
+        raise UsageError(f"--draft would write over {draft}; name a new file")
+    OutputFile(draft).write(draft_context(papers[0]))
+    print(printable(f"Wrote {draft}. Complete it, and then run: hsgd check {papers[0]} --context {draft}"))
 
 
 @dataclass
@@ -99,6 +142,8 @@ class _Run:
     fresh: bool
     proof: bool
     as_json: bool
+    context: Path | None
+    brief: bool
     sources: set[Path] = field(default_factory=set)  # the files that the last check read
 
     def once(self) -> int:
@@ -107,7 +152,9 @@ class _Run:
         from proofs_checks.checking.claims import check_all
         from proofs_checks.checking.reading import read_file, read_statements
 
-        read = {file: documents.read(file) for file in self.files if documents.is_document(file)}
+        read = {
+            file: documents.read(file, self.context) for file in self.files if documents.is_document(file)
+        }
         read = {file: each.seeking(self.best) if self.best else each for file, each in read.items()}
         results = [pending for file in self.files if file not in read for pending in read_file(file)]
         results += read_statements(self.statements, self.options, first=len(results) + 1)
@@ -143,7 +190,7 @@ class _Run:
                     saving(checked[-1].save)
         except KeyboardInterrupt:
             status = INTERRUPTED
-        shown = report(results, checked, self.proof, self.as_json)
+        shown = report(results, checked, self.proof, self.as_json, self.brief)
         if page:
             from proofs_checks.report.page import checked_page
 
@@ -159,7 +206,9 @@ class _Run:
         from proofs_checks import ClaimError
 
         def is_source(change: object, path: str) -> bool:
-            return Path(path).resolve() in {each.resolve() for each in (*self.files, *self.sources)}
+            return Path(path).resolve() in {
+                each.resolve() for each in (*self.files, *self.sources, *filter(None, [self.context]))
+            }
 
         def stamps() -> list[int]:
             return [each.stat().st_mtime_ns if each.exists() else 0 for each in self.files]
@@ -179,20 +228,28 @@ class _Run:
                 next(changes)
 
 
-def report(results: Sequence[Result], documents: Sequence[Checked], proof: bool, as_json: bool) -> int:
+def report(
+    results: Sequence[Result], documents: Sequence[Checked], proof: bool, as_json: bool, brief: bool = False
+) -> int:
     """Prints the results, and returns the exit status that they call for."""
     everything = [*results, *(result for document in documents for result in document.results)]
     if as_json:
         claims = [result.to_json() | ({"proof": result.proof} if proof else {}) for result in everything]
         print_json({"claims": claims})
+    elif brief:
+        from proofs_checks.report.referee import one_line
+
+        sys.stdout.writelines(f"{one_line(result)}\n" for result in everything if not result.as_expected)
     else:
         from rich.console import Console
 
+        from proofs_checks.report.referee import paper_listing
         from proofs_checks.report.terminal import document_listing, listing, summary
 
         text = listing(results, proof)
         for document in documents:
-            text.append("\n" if text else "").append(document_listing(document, proof))
+            shown = paper_listing if document.is_paper else document_listing
+            text.append("\n" if text else "").append(shown(document, proof))
         Console(soft_wrap=True).print(text.append(f"\n{summary(everything)}"))
     if any(result.verdict == "error" for result in everything):
         return BAD_INPUT

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from proofs_checks.checking.claims import check_all, replay_all
-from proofs_checks.checking.documents import check_document, is_document, replay_document
+from proofs_checks.checking.documents import check_document, is_document, read, replay_document
 from proofs_checks.checking.reading import pending, read_file
 from proofs_checks.checking.results import Result
 from proofs_checks.language.errors import ClaimError
@@ -36,17 +36,26 @@ def check(
     return result
 
 
-def check_file(path: str | PathLike[str], *, timeout: float = 10) -> tuple[Result, ...]:
-    """Checks a claims file or a proof document on all cores. What is malformed has the verdict `error`."""
+def check_file(
+    path: str | PathLike[str], *, timeout: float = 10, context: str | PathLike[str] | None = None
+) -> tuple[Result, ...]:
+    """Checks a claims file, a proof document or a paper on all cores.
+
+    What is malformed has the verdict `error`. `context` supplies what the prose of a paper leaves out.
+    """
     if is_document(Path(path)):
-        return check_document(Path(path), timeout).results
+        return check_document(
+            Path(path), timeout, read(Path(path), Path(context) if context else None)
+        ).results
     return tuple(check_all(read_file(Path(path)), timeout))
 
 
-def replay(path: str | PathLike[str], folder: str | PathLike[str]) -> tuple[Result, ...]:
+def replay(
+    path: str | PathLike[str], folder: str | PathLike[str], *, context: str | PathLike[str] | None = None
+) -> tuple[Result, ...]:
     """Checks a file against the certificates that `hsgd check --save` wrote, without searching."""
     if is_document(Path(path)):
-        return replay_document(Path(path), Path(folder)).results
+        return replay_document(Path(path), Path(folder), context=Path(context) if context else None).results
     return tuple(replay_all(read_file(Path(path)), Path(folder)))
 
 

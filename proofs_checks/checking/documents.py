@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
+from typing import ClassVar
 
 from proofs_checks.checking.cache import Cache
 from proofs_checks.checking.certificates import file_name
@@ -14,17 +15,21 @@ from proofs_checks.checking.settling import Effort, Outcome, Settling, require_t
 from proofs_checks.checking.store import Store
 from proofs_checks.checking.workers import Crew
 from proofs_checks.language.claims import Claim
-from proofs_checks.language.document import Document, Fault, Sentence
+from proofs_checks.language.document import Document, Fault, Sentence, Span
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.files import file_text
+from proofs_checks.language.papers import read_paper
 from proofs_checks.language.proof_files import read_document
 from proofs_checks.language.sorts import declarations
-from proofs_checks.verify.verdicts import Evidence
+from proofs_checks.language.terms import Term
+from proofs_checks.verify.verdicts import Evidence, why_doubted
 
 
 @dataclass(frozen=True)
 class Checked:
     """A document with what its check established."""
+
+    FINDINGS: ClassVar = (Verdict.REFUTED, Verdict.UNDEFINED, Verdict.VACUOUS, Verdict.SUSPECT, Verdict.ERROR)
 
     path: Path
     document: Document
@@ -46,13 +51,37 @@ class Checked:
         return {file: file_text(Path(file)).rstrip().split("\n") for file in files}
 
     @property
+    def is_paper(self) -> bool:
+        return is_paper(self.path)
+
+    @property
+    def findings(self) -> list[Result]:
+        """Worst first."""
+        return [result for verdict in self.FINDINGS for result in self.results if result.verdict == verdict]
+
+    @property
     def reading(self) -> list[str]:
         """The sorts and times that were inferred, and the hypotheses."""
-        hypotheses = (each for each in self.document.sentences if each.kind in ("assumption", "cited"))
+        hypotheses = (
+            each for each in self.document.sentences if each.kind in _VERBS and each.topic != "first term"
+        )
         stated = (
-            f"line {each.span.line} {_VERBS[each.kind]} {_shown(each)}" for each in hypotheses if each.span
+            f"{self._place(each.span)} {_VERBS[each.kind]} {_shown(each)}" for each in hypotheses if each.span
         )
         return [*self.document.reading, *stated]
+
+    @property
+    def skipped(self) -> list[str]:
+        """A paper's sentences with mathematics that were not read, and the readings that were guessed."""
+        return [f"{self._place(each.span)} {each.message}: {each.text}" for each in self.document.skipped]
+
+    @cached_property
+    def formulas(self) -> dict[str, Term]:
+        """For each result by its id, its statement in the author's notation, ready to be typeset."""
+        return {goal.name: goal.notation.folded(goal.statement) for goal in self.document.goals}
+
+    def _place(self, span: Span) -> str:
+        return f"line {span.line}" if Path(span.file) == self.path else str(span)
 
     def save(self, folder: Path) -> None:
         """Adds the certificates to the document's store in the folder. Any other file there is left alone."""
@@ -63,16 +92,21 @@ class Checked:
         store.save(settled, keeps_others=True)
 
 
-_VERBS = {"assumption": "assumes", "cited": "takes on trust"}
+_VERBS = {"assumption": "assumes", "definition": "defines", "cited": "takes on trust"}
 
 
 def is_document(path: Path) -> bool:
     """Any other file is a claims file."""
-    return path.suffix.lower() == ".proof"
+    return path.suffix.lower() == ".proof" or is_paper(path)
 
 
-def read(path: Path) -> Document:
-    document = read_document(path)
+def is_paper(path: Path) -> bool:
+    return path.suffix.lower() == ".tex"
+
+
+def read(path: Path, context: Path | None = None) -> Document:
+    """`context` supplies what the prose of a paper leaves out."""
+    document = read_paper(path, context) if is_paper(path) else read_document(path)
     if not document.goals and not document.faults:
         raise ClaimError(f"{path}: there is nothing to check; state a step, a Lemma or a Theorem")
     return document
@@ -113,11 +147,11 @@ def document_effort(timeout: float) -> Effort:
     return Effort(seconds=timeout, on_processor=True, hint_seconds=1)
 
 
-def replay_document(path: Path, folder: Path, timeout: float = 60) -> Checked:
+def replay_document(path: Path, folder: Path, timeout: float = 60, context: Path | None = None) -> Checked:
     require_timeout(timeout)
     if not folder.is_dir():
         raise ClaimError(f"{folder} is not a folder; name the one that holds the certificates")
-    document, store = read(path), _store(path, folder)
+    document, store = read(path, context), _store(path, folder)
     known = {goal: store.evidence(goal) for goal in document.goals}
     seconds = timeout * max(len(known), 1)
     settling = Settling(document, known, None, Crew(), library=LIBRARY, replay_seconds=seconds)
@@ -150,10 +184,23 @@ def _result(goal: Sentence, outcome: Outcome) -> Result:
         instance=None if instance is None else {**instance.definitions, **noise},
         claim=Claim((goal.statement,)),
     )
+    verdict = outcome.judgement.verdict
+    # A counterexample that is free to choose a defined term, or a contradiction among guesses, shows nothing.
+    is_idle = verdict == Verdict.SUSPECT and any(
+        each.kind == "definition" and not each.name for each in goal.unread
+    )
+    if is_idle or (verdict == Verdict.VACUOUS and any(not each.name for each in goal.unread)):
+        cause = (
+            "it depends on a definition that is missing"
+            if is_idle
+            else "the hypotheses as read contradict each other"
+        )
+        return replace(result, reason=f"{cause}\n{why_doubted(goal)}", instance=None)
     return replace(result.with_outcome(outcome, goal.sought), evidence=None)
 
 
 def _unread(fault: Fault) -> Result:
+    column = "" if is_paper(Path(fault.span.file)) else f", column {fault.span.column}"
     return Result(
         id=fault.name,
         source=str(fault.span),
@@ -161,6 +208,6 @@ def _unread(fault: Fault) -> Result:
         line=fault.span.line,
         kind=fault.kind,
         statement=fault.text,
-        verdict=Verdict.ERROR,
-        reason=f"line {fault.span.line}, column {fault.span.column}: {fault.message}",
+        verdict=Verdict.UNREAD if fault.is_unread else Verdict.ERROR,
+        reason=f"line {fault.span.line}{column}: {fault.message}",
     )

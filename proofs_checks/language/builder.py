@@ -452,9 +452,15 @@ def _against_infinity(sign: str, left: Term | str, right: Term | str) -> Term:
         bounded = low if high == "inf" else high
         if isinstance(bounded, Term) and bounded.op == "mean" and len(sign) == 1 and high == "inf":
             return apply("integrable", *bounded.args)
+        if isinstance(bounded, Term) and len(sign) == 1 and high == "inf" and _may_be_infinite(bounded):
+            return bounded < bounded + 1  # A strict inequality needs a finite left side.
         if isinstance(bounded, Term) and bounded.op == "variable" and bounded.is_scalar:
             return terms.TRUE
     raise ClaimError(_FINITE)
+
+
+def _may_be_infinite(term: Term) -> bool:
+    return term.is_scalar and any(part.op in ("mean", "series") for part in terms.subterms(term))
 
 
 def _may_be_zero(*parts: Term) -> bool:

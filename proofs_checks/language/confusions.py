@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from difflib import SequenceMatcher
 
-from proofs_checks.language.names import GREEK, plain, spelling_key, subscripted
+from proofs_checks.language.names import DECORATIONS, GREEK, plain, spelling_key, subscripted
 from proofs_checks.language.scope import Mention
 from proofs_checks.language.syntax.tree import Node
 from proofs_checks.language.syntax.vocabulary import (
@@ -66,7 +66,11 @@ def _other_meaning(name: str, names: Set[str], is_assumed: bool) -> str | None:
 def _glued_subscript(mention: Mention, names: Set[str]) -> str | None:
     """In `a_ij` and `a_tb_t`, a subscript runs into what follows it."""
     for subscript in mention.node.text.split("_")[1:]:
-        parts = [] if is_symbol(subscript) else _factors(subscript, names | mention.bound)
+        parts = (
+            []
+            if is_symbol(subscript) or subscript in DECORATIONS
+            else _factors(subscript, names | mention.bound)
+        )
         if parts and parts[0] in mention.bound and subscript not in mention.bound:
             return f"{subscript} may be several names; write _{{{', '.join(parts)}}}, or put in a *"
     if (factors := _factors(mention.name, names)) and all("_" in factor for factor in factors):

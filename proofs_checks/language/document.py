@@ -55,6 +55,12 @@ class Fault:
     span: Span
     message: str
     text: str
+    is_unread: bool = False  # It is sound LaTeX, but outside the language.
+
+    @property
+    def remark(self) -> str:
+        """One with a name is an error. Any other is prose, and `message` says what became of it."""
+        return f"{self.span} {'was not read' if self.name else self.message}: {self.text}"
 
     def __str__(self) -> str:
         return f"{self.span}: column {self.span.column}: {self.message}"
@@ -200,12 +206,14 @@ class Document:
     """`goals` are the sentences that get a verdict. In `sentences` each follows all those that it names.
 
     `reading` says, in a few lines, what sort each name was given and when each random term is known.
+    `skipped` has the sentences of a paper that were not read, and the readings that were guessed.
     """
 
     sentences: tuple[Sentence, ...]
     goals: tuple[Sentence, ...]
     faults: tuple[Fault, ...] = ()
     reading: tuple[str, ...] = ()
+    skipped: tuple[Fault, ...] = ()
 
     @staticmethod
     def of(*goals: Sentence) -> Document:

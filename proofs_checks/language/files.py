@@ -17,3 +17,16 @@ def file_text(path: Path) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise ClaimError(f"{path}:{line}: the text is not UTF-8; save the file as UTF-8") from None
+
+
+def inside(folder: Path, name: str) -> Path:
+    """The file that a document in `folder` names. Raises `ClaimError` unless it is there or below."""
+    path = folder / name.replace("\\", "/")
+    try:
+        if not path.resolve().is_relative_to(folder.resolve()):
+            raise ClaimError(f"{name} is outside the folder of the document; move it there or below")
+        if not path.is_file():
+            raise ClaimError(f"there is no file {path}")
+    except (OSError, RuntimeError, ValueError) as error:
+        raise ClaimError(str(error)) from None
+    return path

@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 from proofs_checks.language.functions import FUNCTIONS
-from proofs_checks.language.names import GREEK
+from proofs_checks.language.names import GRADIENT, GREEK
 from proofs_checks.language.printer import Level, chains, event, literal
 from proofs_checks.language.terms import Term
 
@@ -38,6 +38,12 @@ def escaped(text: str) -> str:
 
 
 def _name(name: str) -> str:
+    if name == "𝔼":
+        return r"\mathbb{E}"
+    if name.startswith(GRADIENT):
+        return rf"\nabla {_name(name[1:])}"
+    if accented := re.fullmatch(r"([A-Za-z]+)_(bar|hat|tilde)", name):
+        return rf"\{accented[2]}{{{_word(accented[1])}}}"
     if starred := re.fullmatch(r"([A-Za-z])_?star", name):
         return rf"{starred[1]}_{{\star}}"
     parts = re.fullmatch(r"([A-Za-z]+)_?([A-Za-z0-9_]*)('*)", name)
@@ -148,6 +154,10 @@ def _printed(term: Term) -> tuple[str, Level]:
             body = to_latex(args[1])
             rest = "," + body.removeprefix(r"\forall") if args[1].op == "forall" else rf" \colon {body}"
             return rf"\forall {to_latex(args[0])}{rest}", Level.QUANTIFIED
+        case "call" if args and term.name.endswith("_"):
+            rest = ", ".join(map(to_latex, args[1:]))
+            rest = rf"\left[{rest}\right]" if term.name == "𝔼_" else rest and _bracketed(rest)
+            return f"{{{_name(term.name[:-1])}}}_{{{to_latex(args[0])}}}{rest}", Level.ATOM
         case "random":
             args = args[1:]
     head = _name(term.name) if term.value is not None else rf"\operatorname{{{op}}}"

@@ -36,22 +36,33 @@ class Notation:
 
     def _shown(self, term: Term) -> Term:
         """A term in which each part that is written specially is a symbol with that text for its name."""
-        if (
-            term.op == "if"
-            and term.args[2].op == "**"
-            and term.args[:2] == (equal(term.args[2].args[1], 0), ONE)
-        ):
-            term = term.args[2]
+        term = _as_typed(term)
         if (text := self._special(term)) is not None:
             return Term("call", (), text, term.sort)
-        if term.op == "surely":
-            return self._shown(term.args[0])
         kept = term.op in (*BINDERS, "random")
         return term.with_args(*term.args[:kept], *map(self._shown, term.args[kept:]))
 
-    def _special(self, term: Term) -> str | None:
+    def folded(self, term: Term) -> Term:
+        """For `to_latex`, which sets the first operand of a call whose name ends in _ as a subscript."""
+        term = _as_typed(term)
         if term is ZERO_VECTOR:
-            return "0"
+            return Term("call", (), "0", term.sort)
+        if (
+            (named := self._named(term)) is None
+            and term.op == "mean"
+            and len(term.args) == 2
+            and event(term.args[0]) is None
+        ):
+            named = "𝔼", 1, [term.args[1] + 1, term.args[0]]
+        if named is not None:
+            name, indices, operands = named
+            operands[:indices] = map(_gathered, operands[:indices])
+            return Term("call", tuple(map(self.folded, operands)), name + "_" * (indices == 1), term.sort)
+        kept = term.op in (*BINDERS, "random")
+        return term.with_args(*term.args[:kept], *map(self.folded, term.args[kept:]))
+
+    def _named(self, term: Term) -> tuple[str, int, list[Term]] | None:
+        """The definition or sequence of which a term is a value: name, number of subscripts, operands."""
         for each in reversed(self.abbreviations):
             values: dict[Term, Term] = {}
             is_like = each.body.op == term.op and each.body.args and each.body.free
@@ -60,11 +71,18 @@ class Notation:
                 and self._matches(each.body, term, each.parameters, values)
                 and len(values) == len(each.parameters)
             ):
-                return self._applied(each.name, each.indices, [values[x] for x in each.parameters])
+                return each.name, each.indices, [values[x] for x in each.parameters]
+        if term.op in ("call", "random") and term.args and term.name in self.subscripts:
+            return *self.subscripts[term.name], list(term.args[term.op == "random" :])
+        return None
+
+    def _special(self, term: Term) -> str | None:
+        if term is ZERO_VECTOR:
+            return "0"
+        if (named := self._named(term)) is not None:
+            return self._applied(*named)
         args = term.args
         match term.op:
-            case "call" | "random" if args and term.name in self.subscripts:
-                return self._applied(*self.subscripts[term.name], list(args[term.op == "random" :]))
             case "call" if term.sort == Sort.TRUTH and len(args) == 1:
                 return f"{self.show(args[0])} in {term.name}"
             case "norm" | "abs":
@@ -116,6 +134,13 @@ class Notation:
             return False
         pairs = list(zip(pattern.args, term.args, strict=True))[term.op == "random" :]
         return all(self._matches(part, arg, parameters, values) for part, arg in pairs)
+
+
+def _as_typed(term: Term) -> Term:
+    """Without what the reader adds: that it holds on every path, and that a power is 1 at the exponent 0."""
+    if term.op == "if" and term.args[2].op == "**" and term.args[:2] == (equal(term.args[2].args[1], 0), ONE):
+        return term.args[2]
+    return _as_typed(term.args[0]) if term.op == "surely" else term
 
 
 def _gathered(index: Term) -> Term:

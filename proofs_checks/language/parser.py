@@ -13,6 +13,7 @@ from proofs_checks.language.confusions import EULER, confusions, doubts, lookali
 from proofs_checks.language.errors import ClaimError, Misreading
 from proofs_checks.language.inference import Slot, Sorts, View, sequences, with_sorts
 from proofs_checks.language.names import GRADIENT, spelling_key
+from proofs_checks.language.proofs.sentences import Source, read_sentence
 from proofs_checks.language.scope import Declaration, Mention, Scope, listed, vetted
 from proofs_checks.language.syntax.tree import Node
 from proofs_checks.language.syntax.vocabulary import may_be_function
@@ -45,10 +46,20 @@ def read_claim(
     shared: Scope | None = None,
 ) -> Claim:
     """`shared` is what the claim's file declares. A name that nothing declares has its sort from its use."""
+    texts = [statement, *([assume] if isinstance(assume, str) else assume)]
+    if any("\\" in text or "$" in text for text in texts):
+        from proofs_checks.language.tex.claims import from_latex
+
+        plain = from_latex(texts, listed(functions))
+        texts, vectors, integers = (
+            plain.texts,
+            listed(vectors) + plain.vectors,
+            listed(integers) + plain.integers,
+        )
     shared = shared or Scope()
     reader = _ClaimReader(shared.extend(vectors=vectors, integers=integers, define=define))
     own = reader.scope.names.keys() - shared.names.keys()
-    reader.find_names(statement, [assume] if isinstance(assume, str) else assume)
+    reader.find_names(texts[0], [each for text in texts[1:] for each in _spelt_classes(text)])
     reader.find_symbols(listed(functions), listed(random))
     reader.refuse_confusions()
     reader.find_sorts()
@@ -83,6 +94,22 @@ def _within(role: str, text: str) -> Iterator[None]:
         raise ClaimError(f"in the {role}, {fault.within(text)}") from None
     except InDefinition as error:
         raise ClaimError(f"in the {role}, {error}") from None
+
+
+def _spelt_classes(assumption: str) -> list[str]:
+    """`F is convex` as its formulas."""
+    if " is " not in assumption and " are " not in assumption:
+        return [assumption]
+    lines = read_sentence(Source("", f"Assume {assumption}", ((0, 1),)))
+    if lines[0].topic == "set":
+        raise ClaimError("a set needs a .proof file")
+    if not lines[0].topic:
+        return [assumption]
+    return [
+        line.written.removeprefix(line.source.text) or line.tree.source(line.text)
+        for line in lines
+        if line.tree
+    ]
 
 
 def _text(role: str, text: str) -> _Text:
@@ -131,6 +158,17 @@ class _ClaimReader:
     def find_symbols(self, functions: list[str], random: list[str]) -> None:
         """Declares the sequences, the unknown functions and the random names."""
         given, drawn = ({self.scope.symbol(name) for name in names} for names in (functions, random))
+        gradients = {mention.name for mention in self.mentions if mention.name.startswith(GRADIENT)}
+        for name in (name.removeprefix(GRADIENT) for name in sorted(gradients)):
+            if (
+                name in self._declared
+                and self._declared[name].kind == "definition"
+                and GRADIENT + name not in self._declared
+            ):
+                raise ClaimError(
+                    f"the gradient of a defined function is not worked out; define {GRADIENT}{name}(y) too"
+                )
+        differentiated = gradients | {name.removeprefix(GRADIENT) for name in gradients}
         variables = {mention.name for mention in self.mentions if mention.node.kind == "name"}
         points: dict[str, set[str]] = defaultdict(set)  # the lone names that each name is applied to
         for mention in self.mentions:
@@ -148,13 +186,8 @@ class _ClaimReader:
             is_function = is_evident and name not in variables and may_be_function(name, count)
             if name in drawn:
                 found[name] = Declaration.of_symbol(name, declared.sort, mention, "t0" if count else "0")
-            elif count > len(node.args) or (count and (name in given or is_function)):
+            elif count > len(node.args) or (count and (name in given | differentiated or is_function)):
                 found[name] = Declaration.of_symbol(name, declared.sort, mention)
-            elif name.startswith(GRADIENT):
-                advice = (
-                    "a gradient needs a class of functions; write a .proof file with 'Assume F is convex'"
-                )
-                self._refuse(mention, advice)
         refuse_misspelt(
             (given | drawn) - {mention.name for mention in self.mentions}, variables - given - drawn
         )

@@ -21,6 +21,7 @@ from proofs_checks.language.proofs.naming import Naming, mark_unread, stretches
 from proofs_checks.language.proofs.outline import outline
 from proofs_checks.language.proofs.places import GOALS, Entry, Level, depends_on, entries
 from proofs_checks.language.proofs.recursions import Clause, IllFounded, Solution, solved
+from proofs_checks.language.proofs.sentences import Line
 from proofs_checks.language.proofs.slips import refuse_slips
 from proofs_checks.language.terms import Sort, Term, all_of, conjuncts, equal, subterms, variable
 
@@ -35,8 +36,24 @@ def read_document(path: Path) -> Document:
 
 def parse_document(text: str, file: str = "document", folder: Path | None = None) -> Document:
     """`folder` is where includes are sought; without one there can be none."""
-    found = list(entries(outline(text, file, folder), Level("document")))
-    return _Reader(found).document()
+    return read_lines(outline(text, file, folder))
+
+
+@dataclass
+class Shared:
+    """What the documents of one paper's results have in common, so that each can draw on the earlier ones."""
+
+    hypotheses: dict[tuple[Kind, Term], Sentence] = field(default_factory=dict)
+    results: list[Sentence] = field(default_factory=list)
+    taken: Counter[str] = field(default_factory=Counter)
+
+    def copy(self) -> Shared:
+        return Shared({**self.hypotheses}, [*self.results], Counter(self.taken))
+
+
+def read_lines(lines: list[Line], shared: Shared | None = None) -> Document:
+    """Each line that cannot be read is left with its fault."""
+    return _Reader(list(entries(lines, Level("document"))), shared).document()
 
 
 @dataclass(frozen=True)
@@ -64,11 +81,12 @@ class _InForce:
 
 
 class _Reader:
-    def __init__(self, found: list[Entry]) -> None:
-        self._entries, self._naming = found, Naming(found)
+    def __init__(self, found: list[Entry], shared: Shared | None) -> None:
+        self._entries, self._naming, self._shared = found, Naming(found), shared
+        self._earlier = [*shared.results] if shared else []
         self._sentences: list[Sentence] = []
         self._faults: list[Fault] = []
-        self._taken: Counter[str] = Counter()
+        self._taken = shared.taken if shared else Counter[str]()
         self._links = Counter(id(entry.line.source) for entry in found)
         self._visits = 0
         self._top = self._now = _InForce()
@@ -108,7 +126,7 @@ class _Reader:
             conditions = self._quantify(entry, reading)
             named, tree = dict(reading.quantified), entry.line.tree
             builder = Builder(entry.line.text, reading, named)
-            if tree is None or entry.kind == "draw" or entry.role == "abbreviation":
+            if tree is None or entry.kind in ("draw", "functions") or entry.role == "abbreviation":
                 formula = all_of()
             else:
                 formula = builder.formula(tree)
@@ -294,6 +312,7 @@ class _Reader:
             " ".join(line.source.text.split()),
         )
         self._faults.append(fault)
+        line.fault = error
         is_known = entry.name in entry.level.used and entry.home is None
         is_contained = entry.kind in ("let", "draw") and (entry.name or line.declares) and not is_known
         if entry.kind not in (*GOALS, "for", "if", "otherwise") and not is_contained:
@@ -311,6 +330,8 @@ class _Reader:
             spelling_key(name): each for name, each in statement.named.items() if each in statement.variables
         }
         span = line.source.span(line.position)
+        if kind in ("step", "result"):
+            self._offer_earlier()
         sentence = Sentence(
             self._name(entry, label, span),
             kind,
@@ -329,12 +350,27 @@ class _Reader:
             topic=topic or line.topic,
             hint=hint,
             cites=tuple(each for each in (*now.context, *now.lemmas) if each.label in cited),
-            unread=tuple(now.unread),
+            unread=(*now.unread, *line.doubts),
             notation=now.notation,
         )
+        if self._shared and sentence.is_assumed:
+            if _parts(sentence) <= {part for each in now.context if each.is_assumed for part in _parts(each)}:
+                return sentence
+            alone = replace(sentence, context=(), lemmas=(), unread=())
+            sentence = self._shared.hypotheses.setdefault((kind, sentence.statement), alone)
+        elif self._shared and kind == "result":
+            self._shared.results.append(sentence)
         self._sentences.append(sentence)
         now.context.append(sentence)
         return sentence
+
+    def _offer_earlier(self) -> None:
+        """An earlier result holds as it stands if its hypotheses are in force, and else as a lemma."""
+        for result in self._earlier:
+            is_met = {*result.hypotheses} <= {*self._now.context}
+            for in_force in {id(each): each for each in (self._top, self._now)}.values():
+                (in_force.context if is_met else in_force.lemmas).append(result)
+        self._earlier = []
 
     def _conclude(self) -> None:
         """A result with hypotheses or draws of its own is afterwards a lemma; any other joins the context."""
@@ -368,6 +404,10 @@ class _Reader:
             result = level.result
             place = f"in {result.label or f'line {result.source.span(0).line}'}, " if result else ""
             yield from (f"{place}{', '.join(names)}: {description}" for description, names in groups.items())
+
+
+def _parts(sentence: Sentence) -> set[Term]:
+    return {replace(sentence, formula=part).statement for part in conjuncts(sentence.formula)}
 
 
 def _text(entry: Entry) -> str:

@@ -15,6 +15,7 @@ from proofs_checks.checking.results import Result, Verdict, inert
 from proofs_checks.language.parser import parse
 from proofs_checks.language.printer import chains
 from proofs_checks.language.terms import variable
+from proofs_checks.report.font import font_face
 from proofs_checks.report.mathml import typeset
 
 _PACKAGE = "proofs_checks.report"
@@ -32,7 +33,9 @@ def checked_page(results: Sequence[Result], documents: Sequence[Checked], timeou
 
 def rendered(template: str, package: str | None = None, /, **context: object) -> str:
     """A template from the folder `templates` of `package`. It may extend and import those of this package."""
-    return _environment(package or _PACKAGE).get_template(template).render(context)
+    page = _environment(package or _PACKAGE).get_template(template).render(context)
+    face = font_face(frozenset("".join(re.findall("<math.*?</math>", page)))) if "<math" in page else ""
+    return page.replace("<style>", f"<style>\n{face}", 1)
 
 
 def versions(*libraries: str) -> dict[str, str]:

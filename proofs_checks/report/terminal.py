@@ -20,7 +20,7 @@ def listing(results: Sequence[Result], proofs: bool = False) -> Text:
     """Each claim as it was read, with what was found. A `Text` never reads a user's words as markup."""
     text = Text()
     for result in results:
-        text.append(result.verdict.ljust(_WIDTH), _style(result)).append(f" {result.title}\n", "bold")
+        text.append(result.verdict.ljust(_WIDTH), verdict_style(result)).append(f" {result.title}\n", "bold")
         for line in result.details() + (result.proof.splitlines() if proofs else []):
             text.append(f"{'':{_WIDTH}} {line}\n")
     return text
@@ -38,7 +38,7 @@ def document_listing(checked: Checked, proofs: bool = False) -> Text:
         for number, line in enumerate(lines, start=1):
             here = at.get((file, number), [])
             worst = min(here, key=lambda result: _GRAVITY.index(result.verdict), default=None)
-            margin, style = ("", "") if worst is None else (worst.verdict, _style(worst))
+            margin, style = ("", "") if worst is None else (worst.verdict, verdict_style(worst))
             text.append(margin.ljust(_WIDTH), style)
             text.append(f"{number:4} ", "dim").append(f"{inert(line.expandtabs(4))}".rstrip() + "\n")
             for result in here:
@@ -50,8 +50,8 @@ def document_listing(checked: Checked, proofs: bool = False) -> Text:
     return text
 
 
-def _style(result: Result) -> str:
-    is_open = result.verdict in (Verdict.UNKNOWN, Verdict.FOLLOWS, Verdict.SUSPECT)
+def verdict_style(result: Result) -> str:
+    is_open = result.verdict in (Verdict.UNKNOWN, Verdict.FOLLOWS, Verdict.SUSPECT, Verdict.UNREAD)
     return f"bold {'green' if result.as_expected else 'yellow' if is_open else 'red'}"
 
 

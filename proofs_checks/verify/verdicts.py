@@ -39,6 +39,7 @@ from proofs_checks.verify.premises import KEPT, premise, read_use
 from proofs_checks.verify.solver import replay
 
 Evidence = Mapping[str, Any]
+_DOUBTS_SHOWN = 5
 
 
 class Verdict(StrEnum):
@@ -49,6 +50,7 @@ class Verdict(StrEnum):
     SUSPECT = "suspect"
     VACUOUS = "vacuous"
     UNKNOWN = "unknown"
+    UNREAD = "unread"
     UNCHECKED = "unchecked"
     ERROR = "error"
 
@@ -284,7 +286,7 @@ def _at_witness(sentence: Sentence, evidence: Evidence) -> Judgement:
         raise ClaimError(f"{outcome} at its witness")
     if "box" in evidence and not _fails_on_box(all_of(*formulas.values()), claim, instance, evidence["box"]):
         raise ClaimError("the claim does not fail for every value within the bounds")
-    doubts = "; ".join(f"{each.span} was not read: {each.text}" for each in sentence.unread)
+    doubts = why_doubted(sentence)
     return Judgement(
         # The witness may break a hypothesis that could not be read.
         verdict=Verdict.SUSPECT if doubts else Verdict(finding.status),
@@ -295,6 +297,13 @@ def _at_witness(sentence: Sentence, evidence: Evidence) -> Judgement:
         right=finding.right,
         subexpression=None if finding.subterm is None else to_text(finding.subterm),
     )
+
+
+def why_doubted(sentence: Sentence) -> str:
+    """The first of the sentences in force that were not read, a line each."""
+    more = len(sentence.unread) - _DOUBTS_SHOWN
+    lines = [each.remark for each in sentence.unread[:_DOUBTS_SHOWN]]
+    return "\n".join(lines + [f"and {more} more"] * (more > 0))
 
 
 def _fails_on_box(hypotheses: Term, claim: Claim, instance: Instance, bounds: Any) -> bool:

@@ -66,6 +66,11 @@ class Naming:
         self._lowest: dict[int, int] = {}  # by the id of its declaration, an abbreviation's first index
         self.late: dict[int, Entry] = {}
         self._find_sequences()
+        self._functions = {
+            entry.scope.spelt(entry.line.tree)
+            for entry in entries
+            if entry.kind == "functions" and entry.line.tree
+        }
         self._floating = self._floating_indices()
         for stretch in stretches(entries):
             self._declare(stretch)
@@ -285,7 +290,9 @@ class Naming:
 
     def _register(self, stretch: list[Entry]) -> None:
         """Assumptions come first, since only they can bring in a function."""
-        sound = [entry for entry in stretch if not entry.fault and entry.kind not in _GIVEN_SORTS]
+        sound = [
+            entry for entry in stretch if not entry.fault and entry.kind not in (*_GIVEN_SORTS, "functions")
+        ]
         for entry in sorted(
             sound, key=lambda entry: (entry.kind in GOALS, entry.kind not in ("assume", "cite"))
         ):
@@ -327,6 +334,7 @@ class Naming:
         if name.startswith(PROJECTION):
             space = names.get(name.removeprefix(PROJECTION))
             return space is not None and space.sort == Sort.TRUTH
+        is_assumed |= name.removeprefix(GRADIENT).rstrip("_") in self._functions
         if name.startswith(GRADIENT):
             function = names.get(name.removeprefix(GRADIENT))
             if function and function.kind == "definition" and not entry.line.topic:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from proofs_checks.language.errors import ClaimError, Misreading
-from proofs_checks.language.files import file_text
+from proofs_checks.language.files import file_text, inside
 from proofs_checks.language.limits import MAX_BLOCKS, MAX_CHARACTERS, MAX_FILE_BYTES, MAX_SENTENCES
 from proofs_checks.language.names import plain
 from proofs_checks.language.proofs.sentences import (
@@ -24,9 +24,12 @@ from proofs_checks.language.syntax.tree import Node
 _HINT = re.compile(r"(?<![^\s])(?i:by|since|because)(?![^\s(])")
 
 
-def outline(text: str, file: str, folder: Path | None = None) -> list[Line]:
-    """`folder` is where includes are sought. Raises `ClaimError` for a fault that touches every line."""
-    return _Files([Path(file).resolve()]).lines(text, file, folder)
+def outline(text: str, file: str, folder: Path | None = None, first: int = 1) -> list[Line]:
+    """`folder` is where includes are sought, and `first` the number of the first line.
+
+    Raises `ClaimError` for a fault that touches every line.
+    """
+    return _Files([Path(file).resolve()] if folder else []).lines(text, file, folder, first)
 
 
 @dataclass
@@ -38,12 +41,12 @@ class _Files:
     characters: int = 0
     sentences: int = 0
 
-    def lines(self, text: str, file: str, folder: Path | None) -> list[Line]:
+    def lines(self, text: str, file: str, folder: Path | None, first: int = 1) -> list[Line]:
         self.characters += len(text)
         if self.characters > MAX_FILE_BYTES:
             raise ClaimError(f"{file}: the document is past the limit of {MAX_FILE_BYTES:,} characters")
         blocks = _Blocks()
-        for indent, source in _sources(text, file):
+        for indent, source in _sources(text, file, first):
             if keyword(source.text)[0] == "include":
                 if not blocks.is_at_top(indent):
                     raise ClaimError(f"{source.span(0)}: Include stands outside every block and proof")
@@ -63,22 +66,15 @@ class _Files:
             raise ClaimError(f'{place}: write Include "setting.proof"')
         if folder is None:
             raise ClaimError(f"{place}: only a document in a file can include another")
-        path = folder / name[1].replace("\\", "/")
         try:
-            real = path.resolve()
-            is_inside, is_file = real.is_relative_to(folder.resolve()), real.is_file()
-        except (OSError, RuntimeError) as error:
-            raise ClaimError(f"{place}: cannot read {name[1]}: {error}") from None
-        if not is_inside:
-            raise ClaimError(
-                f"{place}: {name[1]} is outside the folder of the document; move it there or below"
-            )
+            path = inside(folder, name[1])
+        except ClaimError as error:
+            raise ClaimError(f"{place}: {error}") from None
+        real = path.resolve()
         if real in self.reading:
             raise ClaimError(f"{place}: the includes form a cycle, since {name[1]} includes this document")
         if len(self.reading) > MAX_BLOCKS:
             raise ClaimError(f"{place}: includes are nested deeper than the limit of {MAX_BLOCKS}")
-        if not is_file:
-            raise ClaimError(f"{place}: there is no file {path}")
         if real in self.seen:
             return []
         self.seen.add(real)
@@ -99,9 +95,9 @@ class _Row:
     hint: str
 
 
-def _rows(text: str, file: str) -> Iterator[_Row]:
+def _rows(text: str, file: str, first: int) -> Iterator[_Row]:
     """A line such as `For t >= 0: FORMULA` or `Proof. FORMULA` gives two rows."""
-    for number, line in enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), start=1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), start=first):
         line = re.match(r'(?:[^#"]|"[^"]*"|")*+', line)[0].rstrip()  # type: ignore[index]
         if len(line) > MAX_CHARACTERS:
             raise ClaimError(f"{file}:{number}: the line is past the limit of {MAX_CHARACTERS:,} characters")
@@ -123,10 +119,10 @@ def _rows(text: str, file: str) -> Iterator[_Row]:
             line, indent = " " * cut + line[cut:], indent + " "
 
 
-def _sources(text: str, file: str) -> Iterator[tuple[str, Source]]:
+def _sources(text: str, file: str, first: int) -> Iterator[tuple[str, Source]]:
     """Each sentence with the rows that continue it, and its indentation."""
     rows: list[_Row] = []
-    for row in _rows(text, file):
+    for row in _rows(text, file, first):
         if rows and not _continues(rows[0], row):
             yield _joined(rows, file)
             rows = []

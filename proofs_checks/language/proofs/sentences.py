@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from itertools import count, filterfalse, pairwise
 
-from proofs_checks.language.document import Span
+from proofs_checks.language.document import Fault, Span
 from proofs_checks.language.errors import Misreading
 from proofs_checks.language.names import NAME, names_in, plain, spelt_out
 from proofs_checks.language.proofs.classes import CLASSES, KNOWN, Class
@@ -22,12 +22,13 @@ KEYWORDS = {
     word: word for word in ("assume", "let", "draw", "vectors", "integers", "cite", "then", "include")
 }
 KEYWORDS |= {"suppose": "assume", "define": "let", "vector": "vectors", "integer": "integers"}
+KEYWORDS |= {"functions": "functions"}
 KEYWORDS |= {"for": "for", "if": "if", "otherwise": "otherwise", "else": "otherwise", "proof": "proof"}
 KEYWORDS |= dict.fromkeys(("lemma", "theorem", "proposition", "corollary", "claim"), "result")
 KEYWORDS |= dict.fromkeys(("hence", "thus", "therefore", "so"), "step") | {"qed": "qed"}
 RELATION = re.compile(r"<=(?!=?>)|>=|==(?!>)|!=|=(?!=?>)|<(?!=)|[>≤≥≠≲≳]")
 
-_DECLARATIONS = ("let", "draw", "vectors", "integers")
+_DECLARATIONS = ("let", "draw", "vectors", "integers", "functions")
 _LABEL = re.compile(r"\s*\(([^()]*)\)")
 _SUBJECT = re.compile(rf"\s*(?P<names>{NAME}(?:(?:, | and ){NAME})*)\s+(?i:is|are|be)\s")
 
@@ -66,6 +67,7 @@ class Line:
         position: Where it stands in the source; for a formula, its first main relation sign.
         quantifiers: The `forall` nodes around the tree, outermost first. That of an 'If' binds nothing.
         declares: The names that it was to declare, if it could not be read.
+        doubts: Further sentences in force that were not read.
         written: The text of the tree, where that is not the source's.
     """
 
@@ -79,6 +81,7 @@ class Line:
     topic: str = ""
     fault: Misreading | None = None
     declares: tuple[str, ...] = ()
+    doubts: tuple[Fault, ...] = ()
     written: str = ""
     body: list[Line] = field(default_factory=list)
     proof: list[Line] = field(default_factory=list)
@@ -86,6 +89,12 @@ class Line:
     @property
     def text(self) -> str:
         return self.written or self.source.text
+
+
+def walk(lines: list[Line]) -> Iterator[Line]:
+    for line in lines:
+        yield line
+        yield from walk([*line.body, *line.proof])
 
 
 def keyword(text: str) -> tuple[str, int]:

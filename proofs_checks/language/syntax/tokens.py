@@ -56,7 +56,7 @@ _TOKEN = re.compile(
     r"|(?P<sign><==?>|==?>|[<>=!]=|\*\*|&&|\.\.\.?|.))"
 )
 _ADVICE = {
-    "\\$": "LaTeX commands are not read; write eta, a/b and <=",
+    "\\$": "LaTeX is read in claims and in .tex files; here write eta, a/b and <=",
     "%‰": "write 5% as 0.05, and the remainder of a by b as a - b*floor(a/b)",
     "°": "angles are in radians; write 30° as 30*pi/180",
     "±∓": "state the two cases apart",

@@ -1,0 +1,116 @@
+"""How one paper writes: which letters are vectors, functions or indexed above, and what its means are given.
+
+A first pass over the formulas gathers evidence, `settle` weighs it, and a second pass reads them by it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+from proofs_checks.language.tex.atoms import Atom
+
+
+@dataclass(frozen=True)
+class Mean:
+    """A conditional mean. `key` tells its notation, such as a subscript or a filtration, from others."""
+
+    key: str
+    time: str
+    inside: str
+
+
+@dataclass
+class Habits:
+    """
+    Attributes:
+        timed: The letters whose upper index is a time.
+        raised, lowered: Those that are seen with a letter above, or with only a subscript.
+        called, standing: Those that are seen before a lone argument, or as a variable.
+        stepped: Those that an update rule gives at t + 1, from what is known after step t.
+        samples: The names made up for sampled gradients and values.
+        offsets: For each notation of a mean, what to add to its time to get the step that is yet to be drawn.
+    """
+
+    vectors: set[str] = field(default_factory=set)
+    functions: set[str] = field(default_factory=set)
+    differentiated: set[str] = field(default_factory=set)
+    matrices: set[str] = field(default_factory=set)
+    scalars: set[str] = field(default_factory=set)
+    timed: set[str] = field(default_factory=set)
+    raised: set[str] = field(default_factory=set)
+    lowered: set[str] = field(default_factory=set)
+    called: set[str] = field(default_factory=set)
+    standing: set[str] = field(default_factory=set)
+    stepped: set[str] = field(default_factory=set)
+    samples: set[str] = field(default_factory=set)
+    offsets: dict[str, int] = field(default_factory=dict)
+    is_settled: bool = False
+    _styles: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+
+    def settle(self, sequences: set[str]) -> None:
+        """`sequences` are the letters that update rules or the context index. A vector has no powers."""
+        self.timed |= self.raised & self.vectors | (self.raised & sequences) - self.lowered
+        self.functions |= self.called - self.standing
+        self.vectors -= self.functions
+        self.is_settled = True
+
+    def note(self, formula: str) -> None:
+        """A name is a number where it is compared, divides, or is taken from 1."""
+        name = r"([A-Za-z]+)"
+        for found in re.findall(
+            rf"/{name}(?=\)|$)|\({name}/\d|\b1 - {name}\)|(?:^|[<>]=? ){name}(?= [<>])|[<>]=? {name}$",
+            formula,
+        ):
+            self.scalars.add("".join(found))
+
+    def updated(self, local: Habits, whole: Habits) -> Habits:
+        """These habits after a passage. A long paper reuses its letters, and the latest evidence decides."""
+        numbers = local.scalars - local.vectors - local.matrices
+        vectors = self.vectors - numbers | local.vectors & whole.vectors
+        return replace(
+            self,
+            matrices=self.matrices - numbers | local.matrices,
+            vectors=vectors,
+            timed=self.timed - (numbers & whole.vectors) | vectors & whole.timed,
+            scalars=self.scalars - local.vectors | local.scalars,
+        )
+
+    def letter(self, atom: Atom, guesses: list[str]) -> str:
+        """A font is part of a name only where the paper also has the letter without it."""
+        style = atom.style if atom.style in ("cal", "bold", "bb", "var") else ""
+        self._styles[atom.text].add(style)
+        if not (style and self.is_settled and len(self._styles[atom.text]) > 1):
+            return atom.text
+        if style == "bold":
+            guesses.append(f"a bold {atom.text} is read as another name than {atom.text}")
+        return f"var{atom.text}" if style == "var" else f"{atom.text}_{style}"
+
+    def learn(self, mean: Mean) -> None:
+        """The first assumption with a mean shows which draw that mean is over: the latest inside it."""
+        base, shift = parted(mean.time)
+        found = re.findall(rf"(\w+?)_(?:{re.escape(base)}\b|\{{{re.escape(base)}([-+]\d+)\}})", mean.inside)
+        steps = [int(later or 0) - (name in self.stepped) for name, later in found]
+        if base and steps and not {name for name, _ in found} <= self.stepped:
+            self.offsets.setdefault(mean.key, max(steps) - shift)
+
+    def step(self, mean: Mean, guesses: list[str]) -> str:
+        """The t of `E_t`, the mean given all that was drawn before step t."""
+        if mean.key not in self.offsets and mean.key.startswith("|") and mean.key[1:] not in self.stepped:
+            guesses.append(f"the condition of a mean is read as all that was drawn before step {mean.time}")
+        return shifted(mean.time, self.offsets.get(mean.key, 0))
+
+
+def parted(index: str) -> tuple[str, int]:
+    """`t + 1` as t and 1."""
+    match = re.fullmatch(r"(.*?)(?:\s*(^|[-+])\s*(\d{1,9}))?", index)
+    assert match is not None
+    return match[1], int((match[2] or "") + (match[3] or "0"))
+
+
+def shifted(index: str, by: int) -> str:
+    base, shift = parted(index)
+    if not base:
+        return str(shift + by)
+    return base + f" {'+-'[shift + by < 0]} {abs(shift + by)}" * (shift + by != 0)

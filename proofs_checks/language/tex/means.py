@@ -1,0 +1,87 @@
+"""Means, probabilities and indicators."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from proofs_checks.language.errors import ClaimError
+from proofs_checks.language.tex.atoms import Atom, split
+from proofs_checks.language.tex.cursor import Cursor, Part, bare
+from proofs_checks.language.tex.habits import Mean
+from proofs_checks.language.tex.ranges import read_limits
+
+
+def read_indicator(cursor: Cursor) -> Part:
+    inside = cursor.scripts().get("_") or next(iter(cursor.arguments("(", "[", "{") or [[]]))
+    return Part(f"if({cursor.of(inside).text}, 1, 0)")
+
+
+def read_mean(cursor: Cursor, letter: str) -> Part:
+    """A bare mean reaches over one factor with its power, and round brackets with a power are one."""
+    scripts, start = cursor.scripts(), cursor.place
+    if "^" in scripts:
+        raise ClaimError("a superscript on a mean is not read")
+    opening = cursor.accept("open", "(", "[", "{")
+    row, given = _conditioned(cursor.inside(opening)) if opening else ([], [])
+    following = cursor.peek()
+    if opening and (given or letter == "P" or opening.text != "(" or not following or following.text != "^"):
+        inside = _event(cursor, row) if letter == "P" else cursor.of(row)
+    else:
+        cursor.place = start
+        inside = cursor.factor()
+        following = cursor.peek()
+        if following and cursor.starts_factor() and following.text not in ("E", "P"):
+            cursor.notes.guesses.append(f"the mean is read as that of {inside.text} alone")
+    mean = _known(cursor, scripts.get("_", []), given, inside.text)
+    cursor.notes.averaged.append(inside.text)
+    cursor.notes.means += [mean] if mean else []
+    step = cursor.habits.step(mean, cursor.notes.guesses) if mean else ""
+    subscript = step and (f"_{step}" if step.isalnum() else f"_{{{step.replace(' ', '')}}}")
+    return replace(inside, text=f"{letter}{subscript}[{bare(inside.text)}]")
+
+
+def _known(cursor: Cursor, subscript: list[Atom], given: list[Atom], inside: str) -> Mean | None:
+    """What a mean is given, from the first indexed name in its condition or its subscript."""
+    row = next(split(given or subscript, "punctuation"))[0]
+    if not row:
+        return None
+    if not given and not any(each.kind == "script" for each in row):
+        time = cursor.of(row).text
+        if re.fullmatch(r"\d+|[k-nr-t]( [-+] \d+)?", time):
+            return Mean("", time, inside)
+        cursor.notes.guesses.append("a mean over one variable is read as the mean over all that is random")
+        return None
+    script = next((each for each in row[1:3] if each.kind == "script"), None)
+    if script is None or row[0].kind not in ("letter", "command"):
+        raise ClaimError("a mean is read only given all that was drawn before some step")
+    return Mean(
+        ("|" if given else "_") + row[0].text + row[0].style, bare(cursor.of(script.args[0]).text), inside
+    )
+
+
+def _event(cursor: Cursor, row: list[Atom]) -> Part:
+    """`\\exists n \\in [T]: A` and `\\forall n \\le T: A` become `A for some n = 1..T` and the like."""
+    if not row or row[0].text not in ("exists", "forall"):
+        return Part(
+            cursor.of(row).text.replace(", ", " and ")
+            if not any(each.kind == "open" for each in row)
+            else cursor.of(row).text
+        )
+    (head, _), *rest = split(row[1:], "punctuation", ":")
+    runs = list(split(head, "relation"))
+    span = read_limits(cursor, runs[1][0]) if len(runs) == 2 else None
+    if len(runs) == 3 and all(sign is None or sign.text == "<=" for _, sign in runs):
+        span = f"= {cursor.of(runs[0][0]).text}..{cursor.of(runs[2][0]).text}"
+    if span is None or len(rest) != 1:
+        raise ClaimError("a quantifier in an event is read only with a first and a last index")
+    word = "some" if row[0].text == "exists" else "all"
+    return Part(f"{_event(cursor, rest[0][0]).text} for {word} {cursor.of(runs[-2][0]).text} {span}")
+
+
+def _conditioned(row: list[Atom]) -> tuple[list[Atom], list[Atom]]:
+    """A bar is a condition's if it is `\\mid`, or if it is the last of an odd number."""
+    bars = [sign for _, sign in split(row, "bar", "|") if sign and sign.style not in ("open", "close")]
+    given = next((bar for bar in bars if bar.style == "given"), bars[-1] if len(bars) % 2 else None)
+    place = next((place for place, atom in enumerate(row) if atom is given), len(row))
+    return row[:place], row[place + 1 :]

@@ -1,0 +1,146 @@
+"""The statement of a lemma or a theorem, parted into its hypotheses and its conclusions."""
+
+from __future__ import annotations
+
+import re
+
+from proofs_checks.language.tex import wording
+from proofs_checks.language.tex.displays import Piece
+from proofs_checks.language.tex.phrases import Phrase, Quantifier
+from proofs_checks.language.tex.prose import Prose, span_as_chain
+from proofs_checks.language.tex.setting import (
+    Said,
+    doubt,
+    subscripts,
+)
+
+
+def read_statement(prose: Prose, phrases: list[Phrase]) -> list[Said]:
+    """Takes in the hypotheses of a result, and returns its conclusions."""
+    found: list[tuple[Piece, Phrase, list[Piece], dict[str, Quantifier]]] = []
+    for place, phrase in enumerate(phrases):
+        prose.quantify(phrase, keeps=False)
+        later = [each for each in phrases[place + 1 :] if any(piece.signs for piece in each.pieces)]
+        conclusions, end = _conclusions(phrase, later, is_after_one=bool(found))
+        is_further = bool(found and conclusions) or (
+            len(conclusions) > 1 and len(re.findall(r"\b(if|when)\b", phrase.words)) > 1
+        )
+        prose.declare(phrase, 0 if found else end, len(phrase.words))
+        conditions = []
+        for piece in (each for each in phrase.relations if each not in conclusions):
+            if prose.define(piece, phrase) if not is_further or prose.is_new(piece) else False:
+                continue
+            if not is_further:
+                prose.assume(piece, phrase)
+            elif not piece.fault:
+                conditions.append(piece)
+                phrase.used.add(piece)
+        phrase.used.update(conclusions)
+        for each in prose.own.values():
+            _keep_quantifier(prose, each, phrase, conclusions)
+        for piece in conclusions:
+            found.append((piece, phrase, _conditions_of(piece, conclusions, conditions, phrase), prose.own))
+        if not phrase.is_wholly_read():
+            prose.setting.doubts.append(doubt(phrase))
+    prose.own = {}
+    for piece in (piece for phrase in phrases for piece in phrase.pieces):
+        prose.setting.seen |= prose.setting.names.free(piece.text)
+    return [prose.goal("result", piece, phrase, conditions) for piece, phrase, conditions, _ in found]
+
+
+def _keep_quantifier(prose: Prose, each: Quantifier, phrase: Phrase, conclusions: list[Piece]) -> None:
+    """A quantifier of a conclusion holds in the proof too. On a parameter it is a hypothesis."""
+    setting, used = (
+        prose.setting,
+        [piece for piece in phrase.used if piece is not each.piece and piece.signs],
+    )
+    is_used = any(each.name in setting.names.free(piece.text) for piece in conclusions or used)
+    is_clock = each.name in setting.clocks or (
+        each.name.islower() and each.name in subscripts(" ".join(piece.text for piece in used))
+    )
+    if is_clock and not conclusions:
+        setting.clocks.setdefault(each.name, each.text)
+    if (is_clock or (is_used and conclusions)) and not setting.is_parameter(each.name):
+        setting.quantifiers[each.name] = each
+    elif each.piece and not each.text.startswith("all ") and (conclusions or not is_used):
+        setting.add(
+            Said(
+                "assumption",
+                f"Assume {span_as_chain(each.text)}",
+                each.piece.span,
+                quote=doubt(phrase).text,
+            )
+        )
+
+
+def _conclusions(phrase: Phrase, later: list[Phrase], is_after_one: bool) -> tuple[list[Piece], int]:
+    """The relations that a sentence of a result claims, and where in its words the claim begins."""
+    relations = [
+        piece
+        for piece in phrase.relations
+        if not piece.sides[-1].text.startswith("@") and piece.signs[0].text != ":="
+    ]
+    then = re.search(r"(?<!and )\bthen\b", phrase.words)
+    has_later_then = any(each.has("then") for each in later) and not is_after_one
+    is_setup = re.match(
+        rf"(?:(?:{wording.GOES_ON}) )*(?:{wording.SETS_UP}|here|where)\b",
+        phrase.words,
+    )
+    is_claim = re.search(r"\b(we have|it holds)\b", phrase.words) and not phrase.has("suppose|assume")
+    if not then and ((is_setup and (later or is_after_one)) or (has_later_then and not is_claim)):
+        return [], len(phrase.words)
+    start = then.start() if then else 0
+    marks = [
+        (match.start(), bool(match["claims"]))
+        for match in re.finditer(
+            rf"\b(?:(?P<claims>{wording.CONCLUDES})|{wording.QUALIFIES})\b", phrase.words
+        )
+        if match.start() >= start
+    ]
+    found: list[Piece] = []
+    for piece in (each for each in relations if phrase.place(each) >= start):
+        place = phrase.place(piece)
+        passed = [
+            is_claim
+            for position, is_claim in marks
+            if position < place and not _is_quantifier(phrase, position)
+        ]
+        is_ahead = (
+            any(is_claim for position, is_claim in marks if position > place)
+            and not found
+            and not phrase.words[place:].split(" ", 1)[-1].startswith("hold")
+        )
+        has_display = any(each.is_display and phrase.place(each) > place for each in relations) and not found
+        is_claimed = passed[-1] if passed else not is_ahead and not has_display and not is_setup
+        if (is_claimed and not (has_display and not piece.is_display and _is_on_parameters(piece))) or (
+            piece.is_display and not found and not is_ahead
+        ):
+            found.append(piece)
+    if not found and relations and not later and not is_after_one and not then and not phrase.has("is|are"):
+        found = relations[-1:]
+    is_last = not later and not is_after_one
+    return found, then.start() if then else phrase.place(found[0]) if found else 0 if is_last else len(
+        phrase.words
+    )
+
+
+def _is_quantifier(phrase: Phrase, position: int) -> bool:
+    """Whether the 'for' there brings in a variable that has been read, and so qualifies nothing further."""
+    match = re.compile(r"for [^§]*§(\d+)").match(phrase.words, position)
+    return match is not None and phrase.pieces[int(match[1])] in phrase.used
+
+
+def _is_on_parameters(piece: Piece) -> bool:
+    return not re.search(r"\w\(|[\[‖]", piece.text.replace("sqrt(", ""))
+
+
+def _conditions_of(
+    piece: Piece, conclusions: list[Piece], conditions: list[Piece], phrase: Phrase
+) -> list[Piece]:
+    """Where several conclusions have an 'if' each, the conditions on the side that the first one has."""
+    if len(conclusions) == 1 or not conditions:
+        return conditions
+    places, own = [-1, *map(phrase.place, conclusions), len(phrase.words)], conclusions.index(piece)
+    own += phrase.place(conditions[0]) > places[1]
+    is_shared = all(phrase.place(each) < places[1] for each in conditions)
+    return [each for each in conditions if is_shared or places[own] < phrase.place(each) < places[own + 1]]

@@ -1,0 +1,241 @@
+"""A paper's tokens as passages: its theorems, proofs and running text, each a list of words and formulas."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from proofs_checks.language.document import Span
+from proofs_checks.language.limits import MAX_FORMULA_TOKENS
+from proofs_checks.language.tex.atoms import Atom, atoms
+from proofs_checks.language.tex.tokens import PARAGRAPH, Stream, Token, Unbalanced, written
+
+
+@dataclass(frozen=True)
+class Word:
+    """`kind` is word, reference, label, comment (one that speaks to us), or break (between paragraphs)."""
+
+    text: str
+    span: Span
+    kind: str = "word"
+
+
+@dataclass(frozen=True)
+class Maths:
+    atoms: list[Atom]
+    span: Span
+    is_display: bool
+    text: str
+    fault: str = ""
+
+
+@dataclass(eq=False)
+class Passage:
+    """
+    Attributes:
+        role: text, assumption, definition, result, proof, algorithm, or aside, for remarks and the like.
+        heading: What its optional argument, or the heading just before it, holds.
+        restates: The command that restates a result; a proof has the one that stands just before it.
+    """
+
+    role: str
+    span: Span
+    title: str = ""
+    heading: list[Word | Maths] = field(default_factory=list)
+    items: list[Word | Maths] = field(default_factory=list)
+    parent: Passage | None = None
+    restates: str = ""
+
+    @property
+    def labels(self) -> list[str]:
+        return [item.text for item in self.items if isinstance(item, Word) and item.kind == "label"]
+
+
+_ROLES = {
+    "proof": r"proof|^pf",
+    "assumption": r"assum|hypoth|condition|^ass?m?p?\b|^hyp",
+    "definition": r"defin|^de?fn?\b|notation|setting",
+    "result": r"lemm|^lem\b|theorem|^the?o?m\b|propo|^prop\b|coroll|^cor\b|claim|fact|result|observ",
+    "algorithm": r"^algorithm|^figure|^procedure",
+    "aside": r"^rem|example|exercise|problem|conjecture|note|question|abstract|^table|bibliography|tikz",
+}
+_DISPLAY = re.compile(
+    r"(equation|align|alignat|flalign|eqnarray|gather|multline|displaymath|dmath|IEEEeqnarray)\*?"
+)
+_REFERENCE = re.compile(r"\\(eq|auto|c|C|name)?ref")
+_HEADING = re.compile(r"\\((sub)*(section|paragraph)|chapter)")
+_DROPPED = re.compile(
+    r"\\(cite\w*|footnote|caption|[hv]space|index|title|author|date|thanks|includegraphics|todo|color|textcolor|bibliography\w*|pagestyle|thispagestyle)"
+)
+_BREAKS = (PARAGRAPH, "\\item", "\\State", "\\STATE", "\\Require", "\\REQUIRE", "\\EndFor", "\\ENDFOR")
+_CLOSING = {"\\(": "\\)", "\\[": "\\]"}
+
+
+class Structure:
+    """`passages` are in the order of their beginnings. `faults` has what is unbalanced, and where."""
+
+    def __init__(self, tokens: list[Token], titles: dict[str, str]) -> None:
+        self._titles = titles
+        self.faults: list[tuple[Span, str]] = []
+        self.passages: list[Passage] = []
+        self._open: list[tuple[str, Passage | None]] = []
+        self._text: Passage | None = None
+        self._heading: list[Word | Maths] = []
+        self._restated = ""
+        self._commands: set[str] = set()
+        braces: list[Token] = []
+        stream = Stream(tokens)
+        while stream:
+            token = stream.take()
+            if token.text == "{":
+                braces.append(token)
+            elif token.text == "}" and not braces:
+                self.faults.append((token.span, "this } closes nothing"))
+            elif token.text == "}":
+                braces.pop()
+            else:
+                try:
+                    self._read(token, stream)
+                except Unbalanced as error:
+                    self.faults.append((error.opening.span, f"the {error.opening.text} here is never closed"))
+        self.faults += [(brace.span, "the { here is never closed") for brace in braces]
+        formulas = (item for passage in self.passages for item in passage.items if isinstance(item, Maths))
+        self.faults += [(formula.span, formula.fault) for formula in formulas if formula.fault]
+
+    def _passage(self, span: Span) -> Passage:
+        for _, passage in reversed(self._open):
+            if passage is not None:
+                return passage
+        if self._text is None or self.passages[-1] is not self._text:
+            self.passages.append(text := Passage("text", span))
+            self._text = text
+        return self.passages[-1]
+
+    def _read(self, token: Token, stream: Stream) -> None:
+        if token.text in ("\\begin", "\\end"):
+            name = written(stream.argument())
+            if token.text == "\\end":
+                self._end(name, stream)
+            elif not _DISPLAY.fullmatch(name):
+                self._begin(name, token, stream)
+            else:
+                if name.startswith(("alignat", "IEEE")):
+                    stream.argument()
+                self._passage(token.span).items.append(_maths(token, stream, name))
+        elif _HEADING.fullmatch(token.text):
+            stream.accept("*")
+            stream.optional()
+            self._heading = items(stream.argument())
+            self._passage(token.span).items.append(Word("", token.span, "break"))
+        elif token.text in self._commands:
+            self._restated = token.text
+            stream.accept("*")
+        elif (item := _item(token, stream)) is not None:
+            self._passage(token.span).items.append(item)
+
+    def _begin(self, name: str, token: Token, stream: Stream) -> None:
+        heading, command, kind = stream.optional(), "", name
+        if name.startswith("restatable"):
+            kind, command = written(stream.argument()), "\\" + written(stream.argument())
+            self._commands.add(command)
+        title = self._titles.get(kind.rstrip("*"), kind)
+        role = next((role for role, words in _ROLES.items() if re.search(words, title, re.IGNORECASE)), None)
+        role = role or ("aside" if kind in self._titles else None)
+        parent = next((passage for _, passage in reversed(self._open) if passage), None)
+        if role is None:
+            self._open.append((name, None))
+            return
+        role = "aside" if parent and parent.role == "aside" else role
+        passage = Passage(
+            role, token.span, title.split()[0], items(heading or []), parent=parent, restates=command
+        )
+        if role == "proof":
+            is_titled = any(isinstance(item, Word) and item.text.lower() == "proof" for item in self._heading)
+            passage.heading += self._heading if is_titled else []
+            passage.restates = self._restated
+        if role in ("proof", "result"):
+            self._heading, self._restated = self._heading if role == "result" and parent else [], ""
+        self._open.append((name, passage))
+        self.passages.append(passage)
+
+    def _end(self, name: str, stream: Stream) -> None:
+        names = [each for each, _ in self._open]
+        if name in names:
+            del self._open[len(names) - 1 - names[::-1].index(name) :]
+        while name == "document" and stream:
+            stream.take()
+
+
+def items(tokens: list[Token] | tuple[Token, ...]) -> list[Word | Maths]:
+    """The words and formulas of a short text, such as a heading or a tag."""
+    stream, found = Stream(tokens), list[Word | Maths]()
+    while stream:
+        try:
+            found += filter(None, [_item(stream.take(), stream)])
+        except Unbalanced:
+            break
+    return found
+
+
+def _item(token: Token, stream: Stream) -> Word | Maths | None:
+    text, span = token.text, token.span
+    if text in ("$", "\\(", "\\["):
+        return _maths(token, stream, "")
+    if text == "\\ensuremath":
+        return _formula(stream.argument(), span, is_display=False)
+    if text == "\\label" or _REFERENCE.fullmatch(text):
+        stream.accept("*")
+        return Word(written(stream.argument()), span, "label" if text == "\\label" else "reference")
+    if text == "\\hyperref" or text == "\\item":
+        stream.optional()
+    if _DROPPED.fullmatch(text):
+        stream.accept("*")
+        while stream.optional() is not None:
+            pass
+        stream.argument(is_long=True)
+    if text in _BREAKS or (text[0] == "%" and len(text) > 1):
+        return Word(text[2:], span, "comment") if text[0] == "%" else Word("", span, "break")
+    if text.isalpha():
+        while len(following := stream.peek(past_spaces=False)) == 1 and (
+            following.isalnum() or following in "-'"
+        ):
+            text += stream.take().text
+        return Word(text, span)
+    return Word(text, span) if len(text) == 1 and (text.isdigit() or text in ".,;:-()") else None
+
+
+def _maths(opening: Token, stream: Stream, environment: str) -> Maths:
+    """A formula that is never closed ends at the next paragraph or environment."""
+    is_double = opening.text == "$" and stream.peek(past_spaces=False) == "$" and bool(stream.take())
+    closing, inside = _CLOSING.get(opening.text, opening.text), list[Token]()
+    is_display, depth, environments = bool(environment) or is_double or opening.text == "\\[", 0, 0
+    while stream and stream.peek(past_spaces=False) != PARAGRAPH:
+        token = stream.take()
+        environments += (token.text == "\\begin") - (token.text == "\\end")
+        if environments < 0:
+            name = stream.argument()
+            if written(name) == environment:
+                return _formula(inside, opening.span, is_display)
+            stream.put([token, Token("{", token.span), *name, Token("}", token.span)])
+            break
+        is_closing = not environment and token.text == closing
+        if is_closing and (stream.peek(past_spaces=False) == "$" if is_double else depth <= 0 or is_display):
+            if is_double:
+                stream.take()
+            return _formula(inside, opening.span, is_display)
+        depth += (token.text == "{") - (token.text == "}")
+        inside.append(token)
+    reason = f"the formula of line {opening.span.line} is never closed, or a brace in it is not"
+    return Maths([], opening.span, True, written(inside)[:200], reason)
+
+
+def _formula(tokens: list[Token], span: Span, is_display: bool) -> Maths:
+    if len(tokens) > MAX_FORMULA_TOKENS:
+        return Maths(
+            [], span, is_display, "...", f"the formula is past the limit of {MAX_FORMULA_TOKENS:,} tokens"
+        )
+    try:
+        return Maths(atoms(tokens), span, is_display, written(tokens))
+    except Unbalanced as error:
+        reason = f"the {error.opening.text} on line {error.opening.span.line} has no partner"
+        return Maths([], span, is_display, written(tokens), reason)

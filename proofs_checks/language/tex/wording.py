@@ -1,0 +1,95 @@
+"""The words by which a sentence shows what it does. Each pattern is matched against `Phrase.words`."""
+
+
+def _any(*lines: str) -> str:
+    """One pattern from lines of alternatives, which semicolons part."""
+    return "|".join(pattern.strip() for line in lines for pattern in line.split(";"))
+
+
+SUPPOSES = _any(
+    "let(?! us(?! (?:assume|suppose|fix|define|set|put|denote))); suppose; assume; assuming; fix",
+    "assumptions?(?! @)",
+)
+SETS_UP = _any(SUPPOSES, "take; choose; consider; given; run; define; put; set; denote; under")
+GOES_ON = _any("also; further; moreover; furthermore; in addition; now; finally; ,")
+# These bring in a condition on parameters, but no other hypothesis.
+RESTRICTS = _any(r"satisf\w+; throughout; everywhere; require; take; choose; where; with; use")
+DEFINES = _any(
+    r"let; set; put; defin\w+; denot\w+; where; write; introduce; take; choose",
+    r"updates?; iterat\w+; method; algorithm; sequence; rule; recursion; run; generate\w*",
+)
+# A sentence with one of these puts nothing in force.
+HEDGES = _any(
+    "if; when; whenever; unless; case; otherwise; either; would; could; might",
+    r"example; instance; e \. g; previous; prior; their; they; classical",
+)
+# What follows one of these is claimed, and not assumed.
+INFERS = _any(
+    r"then; so; hence; thus; therefore; which; since; because; follows that; impl\w+",
+    r"show\w*; prove\w*; claim; recall; note; observe; gives?; yields?; obtain",
+)
+CONCLUDES = _any(
+    "then; we (?:have|get|obtain); holds?; guarantees?; satisf(?:y|ies); obeys?; achieves?; ensures?"
+)
+QUALIFIES = _any(
+    "where; with; provided; whenever; if; when; for; such that; assuming; under; given; as long as"
+)
+# With one of these, a formula is not claimed as it stands.
+NOT_PLAIN = _any(
+    r"with (?:high )?probability(?! (?:one|1)); w \. ?[hp]; if and only if; iff; either; or",
+    "there (?:is|are|exists?); for some; infinitely",
+)
+CASE_BEFORE = (
+    r"\b(?:if|when|whenever|case|provided|on the event)(?: (?!we )[^ §]+){0,3} (?:§\d+ (?:, |and )+)*$"
+)
+# In a proof, a sentence with one of these may narrow down what the next steps speak of.
+MAY_SUPPOSE = _any(
+    SUPPOSES,
+    r"if; when; case; choos\w+; tak(?:e|ing)(?! (?:\w+ )?expect); set; setting; pick; such that; event",
+    r"suffices; need; require; equivalent\w*; contradiction; generality; induct\w+",
+)
+
+NOUNS = "(?:(?:{}) )*".format(
+    _any(
+        "an?; the; given; fixed; positive; index",
+        "(?:integer|step|iteration|round|time|point|vector|real|number)s?",
+    )
+)
+QUANTIFIES = _any(
+    "for(?: (?:all|every|each|any|arbitrary))?",
+    "(?:at|in|on) (?:(?:every|each|any) )?(?:step|iteration|round|time)",
+)
+_CONSTANT = r"§(?P<constant>\d+)"
+_WITH_CONSTANT = f"with (?:the )?(?:parameter|constant|modulus) {_CONSTANT}"
+_LIPSCHITZ = "lipschitz(?:[ -]continuous)?"
+# How a proof document names each class, and how a paper does. The first that fits is taken.
+CLASSES = (
+    ("a closed convex set", "(?:closed|compact),? (?:and )?convex(?: (?:sub)?set)?"),
+    ("a closed convex set", "convex,? (?:and )?(?:closed|compact)(?: (?:sub)?set)?"),
+    ("{}-strongly convex", f"{_CONSTANT} -? ?strongly[ -]convex"),
+    ("{}-strongly convex", f"strongly[ -]convex {_WITH_CONSTANT}"),
+    ("{}-weakly convex", f"{_CONSTANT} -? ?weakly[ -]convex"),
+    ("{}-smooth", f"{_CONSTANT} -? ?(?:smooth|{_LIPSCHITZ} gradients?|lipschitz[ -]smooth)"),
+    ("{}-smooth", f"(?:smooth|{_LIPSCHITZ} gradients?) {_WITH_CONSTANT}"),
+    ("{}-Lipschitz", f"{_CONSTANT} -? ?{_LIPSCHITZ}"),
+    ("{}-Lipschitz", f"{_LIPSCHITZ} {_WITH_CONSTANT}"),
+    ("convex", r"(?<![\w-])(?<!strongly )(?<!weakly )convex(?! (?:sub)?set| domain| combination| hull)"),
+    ("concave", r"(?<![\w-])concave"),
+)
+_RANDOM_NOUN = r"(?:vectors?|variables?|(?:sub)?gradients?|estimat\w+|samples?|noise|sequence)"
+DRAWS = _any(
+    rf"\b(?:(?:random|stochastic) (?:\S+ )?{_RANDOM_NOUN}|draws?|samples?) (?:an? )?§(\d+)",
+    r"§(\d+) (?:is|be|are|denotes?) (?:an? |the )?(?:[a-z.-]+ ){0,4}?"
+    "(?:random|stochastic (?:sub)?gradient|drawn|sampled|martingale)",
+)
+# Words that add no hypothesis to a sentence whose formulas have all been read.
+PLAIN = _any(
+    GOES_ON,
+    "an?; the; and; of; to; in; on; at; by; as; from; for; with; be; is; are; we; us; it; its; that; this",
+    "these; those; there; then; here; where; if; all; every; each; any; some; such; same; hence; i; e",
+    "let; suppose; assume; fix; take; put; set; define; denotes?; write; have; has; holds?; exists?; follows",
+    r"following; satisf\w+; obtain; get; guarantees; run; updates?; under; given; fixed; arbitrary",
+    "throughout; below; everywhere; starting; initial; differentiable; continuously; step-?size; sequence",
+    "(?:function|point|vector|number|real|integer|constant|parameter|step|size|iteration|iterate)s?",
+    r"assumptions?; method; rule; level; inequality; bound; hypotheses; lemma; theorem; [.,:()\x3b-]",
+)

@@ -1,0 +1,40 @@
+"""A checked paper for a terminal or an editor: its reading, then its findings, then its other links."""
+
+from collections.abc import Iterable
+
+from rich.text import Text
+
+from proofs_checks.checking.documents import Checked
+from proofs_checks.checking.results import Result, Verdict, inert
+from proofs_checks.report.terminal import verdict_style
+
+
+def paper_listing(checked: Checked, proofs: bool = False) -> Text:
+    text = Text().append(f"{inert(str(checked.path))} was read as follows.\n", "bold")
+    text.append(_indented(checked.reading))
+    if checked.skipped:
+        text.append("\nThese were not read, or were guessed.\n", "bold").append(_indented(checked.skipped))
+    others = [result for result in checked.results if result.verdict not in Checked.FINDINGS]
+    for heading, results in (
+        ("Findings, worst first.", checked.findings),
+        ("The other links and results.", others),
+    ):
+        text.append(f"\n{heading}\n" if results else "", "bold")
+        for result in results:
+            text.append(f"{inert(str(result.source))}: ").append(result.verdict, verdict_style(result))
+            text.append(f": {inert(result.statement)}\n")
+            is_quiet = result.verdict == Verdict.PROVED and not result.trusts
+            text.append(
+                _indented([*(() if is_quiet else result.findings()), *result.proof.splitlines() * proofs], 4)
+            )
+    return text
+
+
+def one_line(result: Result) -> str:
+    """`file:line: message`, which editors and CI can jump to."""
+    parts = (result.source or result.id, result.verdict, "; ".join([result.statement, *result.findings()]))
+    return inert(" ".join(": ".join(parts).split()))
+
+
+def _indented(lines: Iterable[str], width: int = 2) -> str:
+    return "".join(f"{'':{width}}{inert(line)}\n" for line in lines)

@@ -1,0 +1,265 @@
+"""A paper is read as its authors meant it. What is not read is named, and never becomes a hypothesis."""
+
+import re
+
+import pytest
+
+from proofs_checks.language.errors import ClaimError
+from proofs_checks.language.papers import draft_context, read_paper
+from proofs_checks.language.parser import read_claim
+from proofs_checks.language.printer import claim_to_text
+
+SGD = r"""\documentclass{article}
+\usepackage{notation}
+\newtheorem{asm}{Assumption}\newtheorem{thm}{Theorem}
+\begin{document}
+\begin{abstract} We let $\eta > 5$. \end{abstract}
+\begin{asm} The objective $f\colon\R^d\to\R$ is $L$-smooth and convex, with $L>0$. \end{asm}
+For $k = 0, 1, \dots$ the method is $\xn = x^k - \gamma g^k$.
+\begin{asm} For all $k \ge 0$, \[ \CE{g^k} = \nabla f(x^k). \] \end{asm}
+\begin{thm}\label{thm:a}
+Let $0<\gamma\le \frac1L$. Then for every $k$, \[ \CE{f(\xn)} \le f(x^k) + \delta, \]
+where $\delta := \tfrac{L}{2}\gamma^2$.
+\end{thm}
+\begin{proof}
+\be f(\xn) &\le& f(x^k) - \gamma \nabla f(x^k)^T g^k + \\
+   && + \delta\nrm*{g^k}^2 \le \nonumber \\ % a comment
+   &\overset{(a)}{\le}& \int_0^1 s\,ds \\
+   &=& \frac12 \ee
+\end{proof}
+\end{document}
+"""
+NOTATION = r"""\def\R{\mathbb R} \def\xn{x^{k+1}} \let\EE\mathbb \DeclarePairedDelimiter\nrm\lVert\rVert
+\newcommand{\CE}[2][k-1]{\EE{E}\left[#2 \,\middle|\, \mathcal{F}_{#1}\right]}
+\def\be{\begin{eqnarray}} \def\ee{\end{eqnarray}}
+"""
+
+
+@pytest.fixture
+def read(tmp_path):
+    (tmp_path / "notation.sty").write_text(NOTATION)
+
+    def read(text, context=None):
+        (tmp_path / "a.tex").write_bytes(text.encode())
+        (tmp_path / "a.proof").write_text(context or "")
+        return read_paper(tmp_path / "a.tex", context and tmp_path / "a.proof")
+
+    return read
+
+
+def shown(sentences):
+    return [each.notation.show(each.statement) for each in sentences]
+
+
+def assumed(goal):
+    return [f"{each.topic}!" if each.topic else shown([each])[0] for each in goal.hypotheses]
+
+
+def test_reads_a_paper(read):
+    document = read(SGD)
+    step, result = document.goals
+    assert shown(document.goals) == [
+        "forall k: k >= 0 => f(x_{k+1}) <= f(x_k) - gamma*<∇f(x_k), g_k> + delta*|g_k|**2",
+        "forall k: k >= 0 => E_k[f(x_{k+1})] <= f(x_k) + delta",
+    ]
+    assert (step.span.line, result.span.line, result.name) == (14, 10, "thm-a")
+    assert [each for each in assumed(result) if "!" not in each] == [
+        "L > 0",
+        "forall k: k >= 0 => x_{k+1} == x_k - gamma*g_k",
+        "forall k: k >= 0 => E_k[g_k] == ∇f(x_k)",
+        "0 < gamma <= 1/L",
+    ]
+    assert {"smooth!", "convex!"} <= set(assumed(result))
+    assert [(fault.span.line, fault.is_unread, fault.message) for fault in document.faults] == [
+        (line, True, "integrals are not read") for line in (16, 17)
+    ]
+    assert shown(read("\ufeff" + SGD.replace("\n", "\r\n").replace("  ", "\t")).goals) == shown(
+        document.goals
+    )
+
+
+def test_a_draft_says_what_was_read_and_a_context_wins(read, tmp_path):
+    alone = read(SGD).goals[-1]
+    draft = draft_context(tmp_path / "a.tex")
+    again = read(SGD, draft.replace("# Nothing else", "Nothing else"))
+    assert set(assumed(again.goals[-1])) == set(assumed(alone))
+    assert not again.goals[-1].unread and all(fault.is_unread for fault in again.faults)
+    assert "x_k - 2*g_k" in str(
+        assumed(read(SGD, "For k >= 0:\n Draw g_k\n Let x_{k+1} = x_k - 2*g_k").goals[0])
+    )
+
+
+def result(statement, before="", proof=None):
+    return rf"{before} \begin{{lemma}} {statement} \end{{lemma}}" + (
+        rf"\begin{{proof}} {proof} \end{{proof}}" * bool(proof)
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "hypotheses", "claims"),
+    [
+        (result("If $a>0$, then $a^2>0$."), ["a > 0"], ["a**2 > 0"]),
+        (result(r"We have $a\le b$. Moreover, $b \le c$."), [], ["a <= b", "b <= c"]),
+        (
+            result(r"For $a,b>0$ it holds that $$a+b>0.$$"),
+            [],
+            ["forall a: forall b: a > 0 and b > 0 => a + b > 0"],
+        ),
+        (result(r"\[ a \le 1 \] whenever $a^2\le 1$."), ["a**2 <= 1"], ["a <= 1"]),
+        (result(r"With $h = 1/L$ and $L\geq1$ the method satisfies \[ h \le 1. \]"), ["L >= 1"], ["h <= 1"]),
+        (
+            result(r"Let $a>0$. Then $a>-1$. Moreover, if $a>2$, then $a>1$."),
+            ["a > 0"],
+            ["a > -1", "a > 2 => a > 1"],
+        ),
+        (
+            result(r"Let $c$ be a positive constant. Then $$c>0, \quad c^2>0.$$"),
+            ["c > 0"],
+            ["c > 0", "c**2 > 0"],
+        ),
+        (result(r"For all $T\ge1$, $$\eta T>0.$$", r"Let $\eta := 1/T$."), ["T >= 1"], ["eta*T > 0"]),
+        (
+            result(r"$$f(x^\star)\le 1$$", r"Let $x^\star\in\arg\min_x f(x)$."),
+            ["forall y': f(x_star) <= f(y')"],
+            ["f(x_star) <= 1"],
+        ),
+        # None of these is a hypothesis.
+        (
+            result("$$a>0$$", r"We will show that $a>0$. If $a>1$, we are done. Let us prove that $a>2$."),
+            [],
+            ["a > 0"],
+        ),
+        (result("$$a>0$$", r"Our method satisfies $\|x_t\|\le a$. Their step has $a>1$."), [], ["a > 0"]),
+        (
+            result("$$f(x)>0$$", r"Assume that $f$ is not convex. \begin{remark}Let $x>0$.\end{remark}"),
+            [],
+            ["f(x) > 0"],
+        ),
+        (result("$$a>0$$", proof="Assume $a>0$."), [], ["a > 0"]),
+        (result("$$a>0$$", proof=r"Take $a := 1$."), [], ["a > 0"]),
+        (result("Let $a>1$. Then $a>0$.") + result("$$a>0$$"), [], ["a > 0", "a > 0"]),
+        (
+            result(r"\label{l}Let $a>1$. Then $a>0$.")
+            + result(r"Under the hypotheses of Lemma~\ref{l}, $$a>1/2$$"),
+            ["a > 1"],
+            ["a > 0", "a > 1/2"],
+        ),
+        (
+            r"\begin{assumption}\label{p}$a>0$\end{assumption}\begin{assumption}\label{q}$a>5$\end{assumption}"
+            + result(r"Under Assumption~\ref{p}, $$a>1$$"),
+            ["a > 0"],
+            ["a > 1"],
+        ),
+        (
+            result(
+                "$$|a|\\ge a$$",
+                proof=r"If $a\ge0$, then $$|a|=a.$$ Otherwise $$|a|>a.$$ In both cases $$|a|+1>a.$$",
+            ),
+            [],
+            ["a >= 0 => |a| == a", "a < 0 => |a| > a", "|a| + 1 > a", "|a| >= a"],
+        ),
+        (result("$$b>0$$", proof=r"Then $$c = 2b,$$ and $$c>b.$$"), [], ["c > b", "b > 0"]),
+        (
+            result(r"$$a_t\le b \text{ for } t = 1,\ldots,T$$"),
+            [],
+            ["forall t: 1 <= t <= T => a_t <= b"],
+        ),
+    ],
+)
+def test_tells_hypotheses_from_claims(read, text, hypotheses, claims):
+    document = read(text)
+    assert (assumed(document.goals[-1]), shown(document.goals), document.faults) == (hypotheses, claims, ())
+
+
+@pytest.mark.parametrize(
+    ("before", "doubt"),
+    [
+        ("Let $a>-1$.", None),
+        ("Let $a>-1$ be large.", "large"),
+        ("Assume that all numbers are prime.", "prime"),
+        (r"Suppose that $\int_0^a 1 > 0$.", "int"),
+        (r"Let $n \in \mathbb{N}$.", "starting at 1"),
+        (r"\input{missing}", "no file"),
+        ("Let $a>-1$ be large.\n% hsgd: Nothing else is assumed\n", None),
+    ],
+)
+def test_a_sentence_that_was_not_read_is_a_doubt(read, before, doubt):
+    (goal,) = read(result("$$a>0$$", before)).goals
+    assert [doubt in each.text for each in goal.unread] == ([True] if doubt else [])
+
+
+def test_what_stands_in_a_mean_is_never_taken_for_a_constant(read):
+    for claim in (r"\mathbb{E}[X^2] = (\mathbb{E} X)^2", r"\mathbb{E}[\delta_1] \le \sum_{t=1}^3 \delta_t"):
+        assert "random" in " ".join(read(result(f"$${claim}$$")).reading)
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("\\def\\a{\\a\\a}\n" + result("$$\\a>0$$"), 2, "recursive"),
+        ("\\def\\a{\\b}\\def\\b{x\\a}\n\n$\\a$", 3, "recursive"),
+        ("\n" + result("$$\\frac{a}{b>0$$"), 2, "partner"),
+        ("\n\\emph{a\n\n", 2, "never closed"),
+        ("\n" + result("$a>0") + "\n\n", 2, "no formula"),
+        ("\\input{missing}", 1, "no file"),
+        ("\\input{../outside}", 1, "outside the folder"),
+        ("\\input{a}", 1, "inputs itself"),
+        (result(r"$$\|x\|_1 \ge 0$$"), 1, "not Euclidean"),
+        (result(r"Let $A\in\mathbb{R}^{n\times n}$. Then $$\|Ax\| \ge 0$$"), 1, "matrices"),
+        (result(r"With probability $1-\delta$, $$a\ge0$$"), 1, "with probability"),
+        (result(r"There is $C$ such that $$a\le C$$"), 1, "there is"),
+    ],
+)
+def test_a_fault_names_its_line_and_the_rest_is_read(read, tmp_path, text, line, cause):
+    (tmp_path.parent / "outside.tex").write_text("Let $z>1$.")
+    document = read(text + result("$$z^2\\ge0$$"))
+    assert any(fault.span.line == line and cause in fault.message for fault in document.faults)
+    assert (shown(document.goals), assumed(document.goals[0])) == (["z**2 >= 0"], [])
+
+
+@pytest.mark.parametrize(
+    ("latex", "plain"),
+    [
+        (r"\frac{a}{b}c^{p-1} \leq 2ab\,\sqrt[3]{x}", "(a/b)*c^(p - 1) <= 2*a*b*x^(1/3)"),
+        (r"$\eta(1-\eta L/2) \geq \tfrac\eta2.$ ", "eta*(1 - eta*L/2) >= eta/2"),
+        (r"\begin{align} a &\le b \tag{12} \\ &< c \end{align}", "a <= b < c"),
+        (r"\bigl| |a|-|b| \bigr| \le 2|a-b|", "abs(abs(a) - abs(b)) <= 2*abs(a - b)"),
+        (r"x^\top y \le ||x||_2 \cdot \lVert y\rVert", "<x, y> <= norm(x)*norm(y)"),
+        (r"\|x^{k+1}\|^2 \le q^k \|x^0 - x^*\|^2", "norm(x_{k+1})^2 <= q^k*norm(x_0 - x_star)^2"),
+        (
+            r"\log^2 T + \log_2(T) \le e^{-x} + \max\{a, 1\}",
+            "log(T)^2 + log(T)/log(2) <= exp(-x) + max(a, 1)",
+        ),
+        (
+            r"\sum_{t\in[T]} \frac1t \le \min_{0\le t<T} \bar{a}_t",
+            "sum(1/t, t, 1, T) <= min_{t=0}^{T-1} a_bar_t",
+        ),
+        (r"f(y)\ge f(x)+\langle\nabla f(x),y-x\rangle", "f(y) >= f(x) + <∇f(x), y - x>"),
+        (r"x^2 \ge x \quad \forall x \ge 1", "x^2 >= x for all x >= 1"),
+        (r"a>1 \implies a>0", "a > 1 => a > 0"),
+        (r"\begin{cases} a & a>0\\ 0 & \text{otherwise}\end{cases} \ge F_{\min}", "if(a > 0, a, 0) >= F_min"),
+        (r"\mathbb{E}(X-m)^2 \ge \Pr[|X| > 1] + \mathbb{E}[X]^2", "E[(X - m)^2] >= P[|X| > 1] + E[X]^2"),
+    ],
+)
+def test_a_claim_may_be_latex(latex, plain):
+    typed, meant = (claim_to_text(read_claim(text, random="X" * ("E[" in plain))) for text in (latex, plain))
+    assert typed == meant
+
+
+@pytest.mark.parametrize(
+    ("latex", "cause"),
+    [
+        (r"\eta \le 1/2L", "1/(2*L)"),
+        (r"\log 2T \ge 0", "how far log"),
+        (r"\mathbb{E} XY \ge 0", "mean"),
+        (r"x^\top A x \ge 0", "matrices"),
+        (r"\lim_{t} a_t = 0", "limits"),
+        (r"\foo{x} > 0", r"\foo"),
+        (r"\frac{a}{b > 0", "partner"),
+        (r"a \le b \text{ eventually }", "eventually"),
+        (r"0 < a, b \le 1", "two"),
+    ],
+)
+def test_a_latex_claim_with_two_readings_is_refused(latex, cause):
+    with pytest.raises(ClaimError, match=re.escape(cause)):
+        read_claim(latex, random="X" * ("mathbb" in latex))
