@@ -48,7 +48,8 @@ _SYMBOLS = (
         "relation",
         **{":=": r"\coloneqq \coloneq \triangleq \defeq \doteq \gets \leftarrow", "=:": r"\eqqcolon"},
     )
-    | _table("relation", **{"~": r"\approx \sim \simeq \asymp \ll \gg \propto \notin \lesssim \gtrsim"})
+    | _table("relation", **{"~": r"\approx \sim \simeq \asymp \ll \gg \propto \notin"})
+    | _table("relation", **{"≲": r"\lesssim ≲", "≳": r"\gtrsim ≳"})
     | _table("relation", matrix=r"\preceq \succeq \prec \succ \succcurlyeq \preccurlyeq")
     | _table("relation", to=r"\to \rightarrow \longrightarrow \mapsto")
     | _table("operator", **{"+": "+", "-": "-", "*": r"* \cdot \times \ast", "/": r"/ \div", "!": "!"})

@@ -88,7 +88,7 @@ class Composer:
             ranges = "".join(f" for {each[4:-2]}" for each in headers[::-1] if each.startswith("For"))
             text = f"{head.strip()}{'.' * (head == 'Theorem ')} {cases}{formula}{ranges}{hint}"
         lines = outline(text, said.span.file, first=said.span.line)
-        if said.kind in ("step", "result") and not self.is_complete:
+        if said.kind in ("step", "result"):
             doubts = self._doubts(said, setting, sound, lost)
             for line in walk(lines):
                 line.doubts = doubts
@@ -106,6 +106,8 @@ class Composer:
             found.append(
                 replace(_doubt(said, "was not read"), kind="definition" if is_needed else "assumption")
             )
+        if self.is_complete:  # That nothing else is assumed does not supply a definition.
+            return tuple(each for each in found if each.kind == "definition")
         spoken = {
             name
             for each in sound

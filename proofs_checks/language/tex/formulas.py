@@ -215,8 +215,8 @@ class _Translator(Cursor):
             and (atom.text == "Pi" or self.is_called(1))
         ):
             return read_projection(self)
-        if atom.text in ("O", "Theta", "Omega", "o") and self.is_called(0):
-            raise ClaimError(f"{atom.text}(...) hides a constant, and is not read")
+        if atom.kind == "letter" and atom.text == "O" and (arguments := self.arguments("(")):
+            return Part(f"O({', '.join(self.of(each).text for each in arguments)})")
         return read_name(self, read_stem(self, atom), atom)
 
     def _has_square_bracket(self) -> bool:

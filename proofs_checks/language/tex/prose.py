@@ -235,6 +235,9 @@ class Prose:
             guesses.append(
                 guess(piece.span, f"{unknown} is not known as a closed convex set, and is left out")
             )
+        if re.search(r"[≲≳]|\bO\(", piece.text):
+            reading = guess(piece.span, "the paper does not say on what the hidden constant may depend")
+            guesses.append(replace(reading, kind="definition"))
         words = [item.text if isinstance(item, Word) else "" for item in piece.signs[0].hint]
         cited = [_label([each]) for each in (*phrase.references, *words)]
         hint = " ".join(

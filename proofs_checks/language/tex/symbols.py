@@ -88,6 +88,8 @@ def read_name(cursor: Cursor, stem: str, atom: Atom, prefix: str = "") -> Part:
     stem, index = _name(cursor, stem, atom)
     start, habits = cursor.place, cursor.habits
     arguments = cursor.arguments("(")
+    if arguments and re.fullmatch("(O|o|Theta|Omega)(_[a-z]{2,})*", stem):
+        raise ClaimError("of the orders of growth, only O(...) is read")
     if arguments is not None and not (
         prefix or stem in habits.functions or atom.kind == "word" or stem == "Gamma"
     ):
