@@ -117,6 +117,8 @@ def test_reads_it_as_people_save_it(saved, tmp_path):
         ("For t >= 0: If a_t > 0: b_t > 0 for t >= 1", "forall t: t >= 0 and a_t > 0 and t >= 1 => b_t > 0"),
         ("Let Q = 2*c // Q >= c for all c in (0, 1]", "0 < c <= 1 => Q >= c"),
         ("Draw X // E[c] = c", "E[c] == c"),
+        ("Draw X // Assume P[X > u] <= 1/u for u > 0", "forall u: u > 0 => P[X > u] <= 1/u"),
+        ("Assume x <= c for all c > 0", "forall c: c > 0 => x <= c"),
         # Definitions and assumptions speak of the parameter T, and so does this line.
         ("Assume T >= 1 // Let eta = 1/T // eta*T <= 1 for T >= 2", "T >= 2 => eta*T <= 1"),
         ("For all y: //   Let u = y + 1 //   u > y", "forall y: u > y"),
@@ -204,7 +206,13 @@ def test_a_recursion_is_known_when_its_parts_are(lets, times, free):
         ("Assume E[X] = 0", "write Draw"),
         ("Theorem. E[X^2] <= E[X]^2", "write Draw"),
         ("For t >= 0: //   Draw h_t //   Assume E_t[g_t] = E_t[h_t]", "write Draw"),
+        ("For t >= 0: //   Draw g_t //   Assume x_{t+1} - x_t = g_t", "define it with Let"),
         # Each of these has two readings.
+        ("Assume a_t <= G for t >= 0, G > 0", "a hypothesis or a quantifier"),
+        ("Assume a_t > 0 for all t >= 1, b_t > 0 for t >= 0", "a hypothesis or a quantifier"),
+        ("Assume a <= sigma for some sigma > 0", "no other line"),
+        ("Assume F(y) >= 0 since it is a loss for all y", "is not assumed"),
+        ("For t >= 0: //   Draw xi_t //   Assume E_xi[xi_t] = 0", "which step xi is"),
         ("Let Q = 2*c // Q >= c for all c", "a definition depends"),
         ("For t >= 0: Let x_{t+1} = q*x_t // x_1 = q*x_0 for all q", "a definition depends"),
         ("For t >= 0: Let x_{t+1} = q*x_t // x_1 = q*x_0 for all x_0", "is a term of x"),

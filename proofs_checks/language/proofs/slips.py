@@ -1,13 +1,14 @@
 """Sentences that have a literal meaning which their author can hardly have had in mind."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from proofs_checks.language.document import Sentence
 from proofs_checks.language.errors import Misreading
-from proofs_checks.language.names import subscripted
+from proofs_checks.language.names import NAME, plain, subscripted
 from proofs_checks.language.notation import Notation
 from proofs_checks.language.proofs.places import Entry
-from proofs_checks.language.terms import SYMBOLS, Term, subterms
+from proofs_checks.language.terms import INDEXED, SYMBOLS, Sort, Term, conjuncts, free_variables, subterms
 
 
 def refuse_slips(
@@ -19,8 +20,15 @@ def refuse_slips(
 ) -> None:
     """`quantified` has the sentence's variables by their typed names. Raises `Misreading`."""
     used = {name: x for name, x in quantified.items() if x in formula.free and not entry.line.topic}
-    for advice in (*_undrawn(entry, formula, notation), *_cut_loose(formula, used, context, notation)):
-        raise Misreading(entry.line.position, advice)
+    slips = [
+        *_undrawn(entry, formula, notation),
+        *_cut_loose(formula, used, context, notation),
+        *_stray_steps(formula, quantified, context),
+    ]
+    if entry.kind == "assume" and not entry.line.topic:
+        slips += [*_side_conditions(entry, formula, quantified), *_updates(formula, notation)]
+    if slips:
+        raise Misreading(entry.line.position, slips[0])
 
 
 def _undrawn(entry: Entry, formula: Term, notation: Notation) -> Iterator[str]:
@@ -54,6 +62,57 @@ def _cut_loose(
             reached = (formula, *(each for each in recursions if _symbols(each) & symbols))
             if any(parameter.name == name for each in reached for parameter in each.free):
                 yield f"a definition depends on the parameter {name}; drop it from 'for', or rename it there"
+
+
+def _stray_steps(formula: Term, quantified: Mapping[str, Term], context: Sequence[Sentence]) -> Iterator[str]:
+    """In `E_xi[...]` the subscript says what is drawn. As a step it would be an arbitrary one."""
+    parts = list(subterms(formula))
+    times = [time for each in parts if each.op == "mean" for time in each.args[1:]]
+    counted = [each for each in parts if each.op in SYMBOLS] + [each.statement for each in context]
+    counted += [limit for each in parts if each.op in INDEXED for limit in each.args[2:]]
+    known = {*quantified.values(), *(x for each in counted for x in each.free)}
+    for x in free_variables(*times):
+        if x in formula.free and x not in known:
+            yield f"nothing says which step {x.name} is; write E_t for the mean given the steps before t"
+
+
+def _side_conditions(entry: Entry, formula: Term, quantified: Mapping[str, Term]) -> Iterator[str]:
+    """In `Assume a_t <= G for t >= 0, G > 0` the end is one more hypothesis, and no quantifier."""
+    line = entry.line
+    if re.search(rf"\bfor\s+(all|every|each|{NAME}\s*[<>=≤≥])|\band\s+{NAME}\s*[<>=≤≥]", plain(line.hint)):
+        yield "what follows 'by' or 'since' is not assumed; put it last, after the whole hypothesis"
+    if line.tree and line.tree.kind == "exists" and formula.args[0].args[0].sort != Sort.INTEGER:
+        name = line.tree.indices[0].text
+        yield f"after 'for some', no other line can speak of {name}; join its bounds on with 'and'"
+    arguments = {x for each in subterms(formula) if each.op in (*SYMBOLS, "mean") for x in each.free}
+    for frame in (each for each in entry.frames if each.line is line):
+        for place, node in enumerate(frame.names):
+            x = quantified[entry.scope.spelt(node)]
+            is_ranged = any(
+                each.kind in ("chain", "interval") and node in each.args for each in frame.conditions
+            )
+            is_plain = place == 0 and re.search(r"(?i)(all|every|each|any|∀)", line.text[: node.start][-30:])
+            if is_ranged and not is_plain and x.sort == Sort.REAL and x not in arguments:
+                yield (
+                    f"the bound on {node.text} may be a hypothesis or a quantifier; "
+                    f"assume it on a line of its own, or write 'for all {node.text} with ...'"
+                )
+
+
+def _updates(formula: Term, notation: Notation) -> Iterator[str]:
+    """In `Assume x_{t+1} - x_t = g_t` the sequence x is not random, and then neither is g."""
+    for equation in (each for each in conjuncts(formula) if each.op == "=="):
+        parts = [part for side in equation.args for part in _summands(side)]
+        fixed = [
+            p.name for p in parts if p.op == "call" and not p.is_random and p.name in notation.subscripts
+        ]
+        if any(part.is_random and part.op != "mean" for part in parts):
+            for name in (name for name in fixed if fixed.count(name) > 1):
+                yield f"{notation.subscripts[name][0]} is not random; define it with Let before any use"
+
+
+def _summands(term: Term) -> list[Term]:
+    return [part for arg in term.args for part in _summands(arg)] if term.op in ("+", "-", "neg") else [term]
 
 
 def _symbols(term: Term) -> set[str]:
