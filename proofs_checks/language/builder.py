@@ -227,11 +227,7 @@ class Builder:
         """Left to right; where no operator stands between two operands, they multiply."""
         total = self.term(node.args[0])
         for sign, arg in zip(node.signs, node.args[1:], strict=True):
-            operand = self.term(arg)
-            if not sign and total is terms.ONE and operand.sort == Sort.TRUTH:  # 1{A} is an indicator.
-                total = _indicator(operand)
-            else:
-                total = self.reading.sizes.admit(_apply(sign or "*", total, operand))
+            total = self.reading.sizes.admit(_apply(sign or "*", total, self.term(arg)))
         return total
 
     def _addition(self, node: Node) -> Term:
@@ -264,6 +260,11 @@ class Builder:
         if self.reading.is_on_paper and exponent.sort == Sort.INTEGER and _may_be_zero(base, exponent):
             return terms.ONE if exponent is terms.ZERO else apply("if", terms.equal(exponent, 0), 1, power)
         return power
+
+    def _indicator(self, node: Node) -> Term:
+        """`1{A}`; before a term the 1 is a factor."""
+        (inside,) = self.operands(node)
+        return _indicator(inside) if inside.sort == Sort.TRUTH else _apply("*", terms.ONE, inside)
 
     def _root(self, node: Node) -> Term:
         return _apply("sqrt", *self.operands(node))

@@ -195,7 +195,13 @@ class _Paper:
 
     def _take_in(self, passage: Passage, setting: Setting) -> None:
         prose = Prose(setting, self._habits)
-        for phrase in self._with_comments(passage, setting):
+        found = self._with_comments(passage, setting)
+        if passage.role == "algorithm" and any(phrase.has("if") for phrase in found):
+            setting.doubts += [
+                doubt(phrase) for phrase in found if phrase.pieces
+            ]  # Its lines may not all be run.
+            return
+        for phrase in found:
             prose.running(phrase, passage.role)
 
     def _with_comments(self, passage: Passage, setting: Setting) -> list[Phrase]:
@@ -238,7 +244,7 @@ class _Paper:
         for assumption in dict.fromkeys([*assumptions, *cited]) if is_selective else ():
             if assumption in cited or not (cited or earlier):
                 self._take_in(assumption, setting)
-            else:
+            elif not earlier:
                 setting.doubts += [doubt(each, "is not cited here") for each in self._phrases[assumption][:1]]
         return read_statement(Prose(setting, self._habits), self._with_comments(result, setting))
 

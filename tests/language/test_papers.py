@@ -123,7 +123,44 @@ def result(statement, before="", proof=None):
             ["forall y': f(x_star) <= f(y')"],
             ["f(x_star) <= 1"],
         ),
+        (
+            result(r"Let $a_1,\dots,a_n \ge 0$. Then $$a_n\ge0$$"),
+            ["n >= 1", "forall i: 1 <= i <= n => a_i >= 0"],
+            ["a_n >= 0"],
+        ),
+        (
+            result("$$b>0$$", r"$$x_{t+1} = 2x_t, \quad t=1,2,\ldots,$$"),
+            ["forall t: t >= 1 => x_{t+1} == 2*x_t"],
+            ["b > 0"],
+        ),
+        (
+            result("$$a>0$$", r"We assume: \begin{itemize}\item $a>1$. \end{itemize} And $a>2$."),
+            ["a > 1"],
+            ["a > 0"],
+        ),
+        (
+            result(
+                "$$b>0$$",
+                r"\begin{algorithm}\For{$n=0,\dots,3$}\State $w^{(n+1)} \gets 2w^{(n)}$\end{algorithm}",
+            ),
+            ["forall n: 0 <= n <= 3 => w_{n+1} == 2*w_n"],
+            ["b > 0"],
+        ),
+        (
+            result("$$a>0$$")
+            + r"\textbf{Proof.} Let $s>0$. Then $$s>-1.$$ Taking $s=2$, $$s>1.$$ $\Box$"
+            + result("$$s>0$$"),
+            [],
+            ["forall s: s > 0 => s > -1", "forall s: s > 0 and s == 2 => s > 1", "a > 0", "s > 0"],
+        ),
         # None of these is a hypothesis.
+        (result("Suppose that $a>1$ or $a>2$. Then $$a>0$$"), [], ["a > 0"]),
+        (result("$$b>0$$", r"Assume that $a_t>0$ for some $t\ge1$."), [], ["b > 0"]),
+        (
+            result("$$b>0$$", r"\begin{algorithm}\If{$b>0$}\State $w_{t+1} = w_t$\end{algorithm}"),
+            [],
+            ["b > 0"],
+        ),
         (
             result("$$a>0$$", r"We will show that $a>0$. If $a>1$, we are done. Let us prove that $a>2$."),
             [],

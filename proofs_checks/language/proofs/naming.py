@@ -93,6 +93,11 @@ class Naming:
         for entry in self._entries:
             mentions = list(entry.mentions())
             bound.update(*(mention.bound for mention in mentions))
+            if entry.kind in ("assume", "draw", "let"):
+                limits = (node for frame in entry.frames for node in frame.conditions)
+                anchored |= {
+                    each.name for node in limits for each in entry.scope.mentions(node)
+                } - entry.bound
             if entry.kind == "assume":
                 anchored |= {each.name for each in mentions if each.name not in each.bound} - _free_indices(
                     entry

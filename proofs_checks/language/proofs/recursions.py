@@ -120,11 +120,19 @@ def solved(clauses: Sequence[Clause]) -> dict[str, Solution]:
             (a, b), (c, d) = indices[one], indices[other]
             if max(a, c) <= min(b, d):
                 raise IllFounded(other, f"a term of {one.name} may be defined twice; keep the indices apart")
+
+    def is_free(term: Term) -> bool:
+        """Whether it is a first term that no clause gives, and so rests on nothing."""
+        index = _constant(term.args[0])
+        return index is not None and all(
+            index < indices[each][0] for each in clauses if each.name == term.name
+        )
+
     references = [
         (clause, part.name, clause.lead(part.args[0], limits))
         for clause in clauses
         for part, limits in _parts(clause.body, clause.limits, on_path=False)
-        if part.op == "call" and part.name in names and part.args
+        if part.op == "call" and part.name in names and part.args and not is_free(part)
     ]
     _refuse_circles(references, names)
     delays = _delays(clauses, references)

@@ -246,6 +246,9 @@ class Grammar:
             return self._named()
         if token.kind in _BRACKETS:
             return self._bracket()
+        if token.text == "1" and self._peek().kind in ("{", "[") and self._peek().start == token.end:
+            self._take()
+            return Node("indicator", token.start, (event := self._bracket()).end, args=(event,))
         if token.kind in ("number", "inf", "true", "false"):
             return Node(token.kind, token.start, self._take().end, token.text)
         if token.kind in ("∑", "∏"):

@@ -133,6 +133,8 @@ _FONTS = {
     "mathcal": "cal",
     "mathscr": "cal",
     "mathfrak": "cal",
+    "cal": "cal",
+    "Bbb": "bb",
 }
 _FONTS |= dict.fromkeys(("mathbf", "boldsymbol", "bm", "pmb", "vec", "Vec"), "bold")
 _UPRIGHT = re.compile(r"math(rm|sf|it|tt)|operatorname|text(rm|up|it|bf|sf|sc|tt|normal)?|[mh]box")

@@ -166,12 +166,13 @@ class Composer:
             free = [
                 each.text for each in sound if name in names.free(each.text) and not binds(each.text, name)
             ]
-            is_limit = any(name in subscripts(text) or re.search(rf"\^\{{{name}\b", text) for text in free)
-            bounds = [
-                *setting.supplied,
-                *(text for text in free if "Assume " in text and name not in subscripts(text)),
-            ]
-            if is_limit and not any(name in names.free(text) and not binds(text, name) for text in bounds):
+            is_limit = any(
+                name in subscripts(text) or re.search(rf"(\^\{{|\.\.){name}\b", text) for text in free
+            )
+            assumed = (text.partition("Assume ")[2] for text in free if name not in subscripts(text))
+            if is_limit and not any(
+                name in names.free(text) and not binds(text, name) for text in (*setting.supplied, *assumed)
+            ):
                 yield Said(
                     "assumption",
                     f"Assume {name} >= 1",

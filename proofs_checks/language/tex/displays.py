@@ -48,6 +48,7 @@ class Piece:
     span: Span
     is_display: bool
     labels: list[str]
+    over: str = ""  # the range of the index, if the first side was written as a family
 
     @property
     def fault(self) -> str:
@@ -284,12 +285,12 @@ def _chains(run: list[Atom], maths: Maths, habits: Habits) -> Iterator[Piece | W
         signs[0], rest[0] = replace(signs[0], text=sign), replace(rest[0], text=limits)
     subjects = [each for each, _ in split(first, "punctuation", ",")]
     for place, subject in enumerate([first] if any(atom.kind == "dots" for atom in first) else subjects):
-        side = _side(subject, None, habits)
+        side, over = _family(subject, habits) or (_side(subject, None, habits), "")
         _note_declaration(side, rest, habits)
         yield from [Word(",", run[0].span)] * bool(place)
         yield (
             piece := Piece(
-                [side, *rest], signs, signs[0].span if signs else run[0].span, maths.is_display, labels
+                [side, *rest], signs, signs[0].span if signs else run[0].span, maths.is_display, labels, over
             )
         )
         if not habits.is_settled:
@@ -297,6 +298,33 @@ def _chains(run: list[Atom], maths: Maths, habits: Habits) -> Iterator[Piece | W
             parts = [each.notes.whole for each in piece.sides]
             if all(sign.text in ("=", ":=") for sign in signs) and any(part.is_vector for part in parts):
                 habits.vectors.update(*(part.ends for part in parts))
+
+
+def _family(row: list[Atom], habits: Habits) -> tuple[Side, str] | None:
+    """`a_1, ..., a_n` and `(a_i)_{i >= 1}` as the term `a_i` and the range of i."""
+    if any(atom.kind == "dots" for atom in row):
+        listed = [_side(run, None, habits).text for run, _ in split(row, "punctuation", ",")]
+        first, last = (re.fullmatch(r"(\w+)_\{?([\w+-]+)\}?", each) for each in (listed[0], listed[-1]))
+        if first is None or not first[2].isdigit() or (last and last[1] != first[1]):
+            return None
+        return Side(f"{first[1]}_i", Notes()), f"i = {first[2]}..{last[2]}" if last else f"i >= {first[2]}"
+    scripts = {atom.text: atom.args[0] for atom in row[-2:] if atom.kind == "script"}
+    inside = row[: len(row) - len(scripts)]
+    if not (
+        len(inside) == 4
+        and inside[0].kind == "open"
+        and inside[-1].kind == "close"
+        and inside[0].text in "({"
+    ):
+        return None
+    term = _side(inside[1:-1], None, habits)
+    if not re.fullmatch(r"\w+_[a-z]", term.text) or ("^" in scripts and "_" not in scripts):
+        return None
+    below, above = (_side(scripts.get(key, []), None, habits).text for key in "_^")
+    if start := re.fullmatch(rf"{term.text[-1]} (>?=) (\d+)", below):
+        is_open = start[1] == ">=" or above in ("inf", "…")
+        return term, f"{term.text[-1]} >= {start[2]}" if is_open else f"{below}..{above}"
+    return term, ""
 
 
 def _note_declaration(subject: Side, rest: list[Side], habits: Habits) -> None:

@@ -30,7 +30,6 @@ _ABBREVIATIONS = {
     "def",
     "ineq",
 }
-_SIGNS = {"positive": "> 0", "nonnegative": ">= 0", "non-negative": ">= 0"}
 
 
 @dataclass(frozen=True)
@@ -50,6 +49,7 @@ class Phrase:
         words: In lower case, with §n for the nth piece and @ for a reference.
         used, read: The pieces, and the stretches of `words`, that have been put to use.
         text: The sentence as it was typed.
+        lead: In a list, the words of the sentence that leads into it.
         comment: If it is a comment that speaks to us, that.
     """
 
@@ -60,6 +60,7 @@ class Phrase:
     references: list[str] = field(default_factory=list)
     comment: str | None = None
     begins_paragraph: bool = False
+    lead: str = ""
     used: set[Piece] = field(default_factory=set)
     read: list[tuple[int, int]] = field(default_factory=list)
 
@@ -120,7 +121,9 @@ class Phrase:
                 self.read.append(match.span())
                 name, value = subject.sides[0].text, constant.sides[0].text if constant else ""
                 said = template.format(value if value.isidentifier() else f"({value})")
-                if name.startswith("∇") or self.has("gradient of", 0, self.place(subject)):
+                if name.startswith("∇") or self.has(
+                    r"gradients?(?: of §\d+)? (?:is|be|are)", 0, match.start()
+                ):
                     name, said = name.removeprefix("∇"), said.replace("Lipschitz", "smooth")
                 yield name, said
 
@@ -135,40 +138,35 @@ class Phrase:
         is_name = piece is not None and re.fullmatch(rf"∇?{NAME}(_\w+)?", piece.sides[0].text)
         return piece if is_name and piece is not constant else None
 
-    def properties(self, end: int) -> Iterator[str]:
-        """Sentences for '§ is positive', 'an integer §', '§ minimises §' and 'bounded below by §'."""
+    def properties(self, end: int, objective: str) -> Iterator[tuple[str, Piece]]:
+        """What the words before `end` assume, and of which piece. `objective` is what is minimised."""
         words, text = self.words[:end], [piece.sides[0].text for piece in self.pieces]
-        names = r"(§\d+(?: (?:,|and|, and) §\d+)*)"
-        for word, sign in _SIGNS.items():
-            noun = r"(?:real )?(?:constants?|numbers?|integers?|reals?|step[ -]?sizes?|scalars?)"
-            for match in re.finditer(
-                rf"{names} (?:is|be|are) (?:an? )?{word}\b(?! (?:semi|def))|\b{word} {noun} {names}", words
-            ):
-                self.read.append(match.span())
-                subjects = [text[int(n)] for n in re.findall(r"\d+", match[1] or match[2])]
-                yield from (
-                    f"Assume {each} {sign}" for each in subjects if re.fullmatch(rf"{NAME}(_\w+)?", each)
-                )
-        for match in re.finditer(
-            rf"\bintegers? {names}|{names} (?:is|be|are) (?:an? )?(?:\S+ )?integers?\b", words
-        ):
-            subjects = [text[int(n)] for n in re.findall(r"\d+", match[1] or match[2])]
-            yield from (f"Integers {each}" for each in subjects if re.fullmatch(NAME, each))
-        least = r"(?:an?|the|any) (?:global |unique )?minimi[sz]er"
-        for match in re.finditer(
-            rf"§(\d+) (?:(?:is|be|denotes?) {least} of|minimi[sz]es?) §(\d+)(?: (?:over|on|in) §(\d+))?",
-            words,
-        ):
+
+        def subjects(match: re.Match[str], pattern: str) -> Iterator[Piece]:
+            listed = (self.pieces[int(number)] for number in re.findall(r"§(\d+)", match[0]))
+            return (piece for piece in listed if re.fullmatch(pattern, piece.sides[0].text))
+
+        for match in (each for pattern in wording.SIGNED for each in re.finditer(pattern, words)):
             self.read.append(match.span())
-            space = text[int(match[3])] if match[3] else ""
-            yield from minimiser(
-                text[int(match[1])], text[int(match[2])], space if space.isidentifier() else ""
+            sign = ">" if match["sign"] == "positive" else ">="
+            for piece in subjects(match, rf"{NAME}(_\w+)?"):
+                yield f"Assume {piece.sides[0].text} {sign} 0", piece
+        for match in re.finditer(wording.WHOLE, words):
+            yield from ((f"Integers {piece.sides[0].text}", piece) for piece in subjects(match, NAME))
+        for match in (each for pattern in wording.MINIMISES for each in re.finditer(pattern, words)):
+            point, function, space = (
+                text[int(each)] if each else "" for each in match.group("point", "function", "space")
             )
-        for match in re.finditer(
-            r"§(\d+) (?:is|be)\b(?:(?!§\d+ (?:is|be)\b)[^.;])*? (bounded (?:from )?below by §(\d+))", words
-        ):
+            if point.isidentifier() and (function or objective).isidentifier() and point != objective:
+                self.read.append(match.span())
+                said = minimiser(point, function or objective, space if space.isidentifier() else "")
+                yield from ((each, self.pieces[int(match["point"])]) for each in said)
+        for match in re.finditer(wording.BOUNDED_BELOW, words):
             self.read.append(match.span(2))
-            yield f"Assume {text[int(match[1])]}(y') >= {text[int(match[3])]} for all y'"
+            yield (
+                f"Assume {text[int(match[1])]}(y') >= {text[int(match[3])]} for all y'",
+                self.pieces[int(match[1])],
+            )
 
     def drawn(self) -> Iterator[str]:
         """The terms that the wording calls random."""
@@ -206,13 +204,16 @@ def as_quantifier(piece: Piece) -> Quantifier | None:
 def phrases(items: list[Word | Maths], habits: Habits) -> list[Phrase]:
     found: list[Phrase] = []
     current: Phrase | None = None
-    is_new_paragraph = False
+    is_new_paragraph, lead = False, ""
     flat = [
         (part, item)
         for item in items
         for part in (pieces(item, habits) if isinstance(item, Maths) else [item])
     ]
     for place, (part, item) in enumerate(flat):
+        if isinstance(part, Word) and part.kind == "list":
+            lead = found[-1].words if found and part.text == "begin" else ""
+            continue
         if isinstance(part, Word) and part.kind in ("label", "tail", "break", "comment"):
             if part.kind == "tail" and current and current.pieces:
                 current.pieces[-1].labels.append(part.text)
@@ -224,7 +225,7 @@ def phrases(items: list[Word | Maths], habits: Habits) -> list[Phrase]:
         if current is None or (
             follows_display and isinstance(part, Word) and part.text[:1].isupper() and part.kind == "word"
         ):
-            found.append(current := Phrase(part.span, begins_paragraph=is_new_paragraph))
+            found.append(current := Phrase(part.span, begins_paragraph=is_new_paragraph, lead=lead))
             is_new_paragraph = False
         if place == 0 or flat[place - 1][1] is not item or not current.text:
             typed = f"${item.text}$" if isinstance(item, Maths) else item.text

@@ -7,7 +7,7 @@ else that may be in force becomes a doubt, under which no line is called refuted
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from proofs_checks.language.document import Kind
@@ -38,89 +38,72 @@ class Prose:
         self.own: dict[str, Quantifier] = {}  # the quantifiers of the sentence at hand
 
     def running(self, phrase: Phrase, role: str) -> None:
+        """Reads a sentence outside every result and proof. `role` is that of its passage."""
         setting, is_assumption = self.setting, role == "assumption"
-        is_hedged = phrase.has(
-            r"if|when|unless|either|or|with probability(?! one)" if is_assumption else wording.HEDGES
-        )
-        count, inference = len(setting.facts), re.search(rf"\b({wording.INFERS})\b", phrase.words)
-        end = 0 if is_hedged else inference.start() if inference and not is_assumption else len(phrase.words)
-        self.quantify(phrase, keeps=False)
-        is_supposed = is_assumption or phrase.has(wording.SUPPOSES, 0, end)
-        self.declare(phrase, end if is_supposed else 0, end)
+        is_hedged = phrase.has("if|when" if is_assumption else wording.HEDGES)
+        inference = None if is_assumption else re.search(rf"\b({wording.INFERS})\b", phrase.words)
+        end = 0 if is_hedged else inference.start() if inference else len(phrase.words)
+        is_supposed = is_assumption or phrase.has(wording.STANDS, 0, end)
+        is_supposed |= re.search(rf"\b({wording.SUPPOSES})\b", phrase.lead) is not None
+        self.quantify(phrase, keeps=False, is_loop=role == "algorithm")
+        self.declare(phrase, end, end)
         for piece in (each for each in phrase.relations if phrase.place(each) < end):
-            is_update = re.fullmatch(r"\w+_\{\w+\+1\}", piece.sides[0].text) and piece.is_display
-            is_defined = (
-                piece.signs[0].text == ":="
-                or is_update
-                or role in ("definition", "algorithm")
-                or phrase.has(wording.DEFINES, 0, end)
-            )
-            is_simple = (
-                not re.search(r"[\[(‖<]\S|_[a-z{](?![a-z])", re.sub(r"[/*]\(", "", piece.text))
-                and not piece.is_display
-            )
-            is_read = is_defined and (not is_assumption or self.is_new(piece)) and self.define(piece, phrase)
-            if not is_read and (is_supposed or (is_simple and phrase.has(wording.RESTRICTS, 0, end))):
+            is_defined = role in ("definition", "algorithm") or _looks_defined(piece, phrase, end)
+            if is_defined and (not is_assumption or self.is_new(piece)) and self.define(piece, phrase):
+                continue
+            if is_supposed or (is_on_parameters(piece) and phrase.has(wording.RESTRICTS, 0, end)):
                 self.assume(piece, phrase)
-        is_setting = is_assumption or phrase.has(
-            rf"{wording.SUPPOSES}|throughout|always|all \w+ (?:below )?are"
-        )
-        is_idle = len(setting.facts) == count and not phrase.used and (phrase.pieces or is_setting)
-        if ((phrase.pieces or is_setting) and not phrase.is_wholly_read()) or (is_idle and phrase.relations):
+        is_setting = is_assumption or phrase.has(rf"{wording.STANDS}|always|all \w+ (?:below )?are")
+        if (phrase.pieces or is_setting) and not phrase.is_wholly_read():
             setting.doubts.append(doubt(phrase))
         for piece in (each for each in phrase.used if each.signs):
             setting.seen |= setting.names.free(piece.text) - self.own.keys()
 
-    def quantify(self, phrase: Phrase, keeps: bool) -> None:
-        """Finds the quantifiers of a sentence. An index with a range beside a formula is one too."""
-        found = list(phrase.quantifiers())
-        texts = " ".join(piece.text for piece in phrase.pieces)
-        for piece in phrase.relations:
-            each = as_quantifier(piece)
-            is_index = (
-                each
-                and each.name.islower()
-                and (each.name in subscripts(texts) or each.name in self.setting.clocks)
-            )
-            is_case = (
-                phrase.has("if|when|case|suppose|assume|since|because", 0, phrase.place(piece)) and keeps
-            )
-            if (
-                each
-                and is_index
-                and not is_case
-                and each.name in INDEX_LETTERS
-                and not self.setting.is_parameter(each.name)
-            ):
-                found.append(each)
-                phrase.used.add(piece)
+    def quantify(self, phrase: Phrase, keeps: bool, is_loop: bool = False) -> None:
+        """Finds the quantifiers of a sentence. They hold beyond it if it `keeps` them, as in a proof."""
+        setting, texts = self.setting, " ".join(piece.text for piece in phrase.pieces)
+        indices = subscripts(texts) | setting.clocks.keys()
+        found = [*phrase.quantifiers(), *self._ranges_beside(phrase, indices, keeps)]
+        for over in (piece.over for piece in phrase.pieces if ">=" in piece.over and not keeps):
+            setting.clocks.setdefault(over[0], over)
         self.own = {}
         for each in found:
-            is_index = each.name in subscripts(texts) or each.name in self.setting.clocks
+            is_index = each.name in indices or is_loop
             if each.piece and each.piece.sides[-1].text.startswith("@"):
                 self.sort(each.piece, phrase, is_bound=True)
             if each.text == f"all {each.name}" and (is_index or each.name in ("t", "k")):
-                each = replace(each, text=self.setting.steps(each.name, texts))
-            elif is_index and not keeps and each.name.islower():
-                self.setting.clocks.setdefault(each.name, each.text)
+                each = replace(each, text=setting.steps(each.name, texts))
+            elif is_index and not keeps and each.name.islower() and f"^{{{each.name}}}" not in texts:
+                setting.clocks.setdefault(each.name, each.text)
             self.own[each.name] = each
         if keeps:
-            self.setting.quantifiers.update(self.own)
+            setting.quantifiers.update(self.own)
+
+    def _ranges_beside(self, phrase: Phrase, indices: set[str], is_in_proof: bool) -> Iterator[Quantifier]:
+        """An index's range that stands beside a formula with no 'for', unless it is a case of a proof."""
+        for piece in phrase.relations:
+            each = as_quantifier(piece)
+            if each is None or each.name not in indices & INDEX_LETTERS or not each.name.islower():
+                continue
+            is_case = is_in_proof and phrase.has("if|when|case|since|because", 0, phrase.place(piece))
+            if not is_case and not self.setting.is_parameter(each.name):
+                phrase.used.add(piece)
+                yield each
 
     def declare(self, phrase: Phrase, supposed: int, end: int) -> None:
         """Reads sorts and draws before `end`, and what the words assume before `supposed`."""
+        supposed *= not phrase.has(wording.NOT_PLAINLY_ASSUMED)
         for piece in phrase.relations:
             if piece.sides[-1].text.startswith("@") and phrase.place(piece) < end:
                 self.sort(piece, phrase)
         for name, words in phrase.classes(supposed):
-            self._say(
-                "assumption", f"Assume {name} is {words}", phrase, head=name * ("set" in words), about=name
-            )
-        for text in phrase.properties(supposed):
-            self._say("assumption", text, phrase, about=text.removeprefix("Assume "))
+            self._say("assumption", f"Assume {name} is {words}", phrase, name, head=name * ("set" in words))
+        objective = min(self._habits.differentiated) if len(self._habits.differentiated) == 1 else ""
+        for text, subject in phrase.properties(supposed, objective):
+            self._say("assumption", text, phrase, subject.sides[0].text, piece=replace(subject, labels=[]))
         for term in phrase.drawn() if end else ():
-            if _HEAD.fullmatch(term) and "(" not in term and "{" not in term and not re.search(r"_\d", term):
-                self._say("assumption", f"Draw {term}", phrase, head=term, about=term)
+            if re.fullmatch(rf"{NAME}(_[A-Za-z]+)*", term):
+                self._say("assumption", f"Draw {term}", phrase, term, head=term)
 
     def sort(self, piece: Piece, phrase: Phrase, is_bound: bool = False) -> None:
         name, space = piece.sides[0].text, piece.sides[-1].text
@@ -140,17 +123,30 @@ class Prose:
         self, kind: Kind, text: str, phrase: Phrase, about: str, head: str = "", piece: Piece | None = None
     ) -> None:
         span = piece.span if piece else phrase.span
-        headers, guesses = self.setting.quantified(about, self.own, span)
+        own = (
+            {**self.own, piece.over[0]: Quantifier(piece.over[0], piece.over)}
+            if piece and piece.over
+            else self.own
+        )
+        headers, guesses = self.setting.quantified(about, own, span)
         said = Said(
             kind, headers + text, span, head, doubt(phrase).text, _label(piece.labels) if piece else ""
         )
         self.setting.add(with_notes(said, [piece] if piece else [], guesses))
 
     def assume(self, piece: Piece, phrase: Phrase) -> None:
+        if phrase.has(wording.NOT_PLAINLY_ASSUMED) or self._is_for_some(phrase):
+            return
         if not piece.fault and not self._name_minimum(piece, phrase) and "@" not in piece.text:
             phrase.used.add(piece)
             label = f"({_label(piece.labels)}): " * bool(piece.labels)
             self._say("assumption", f"Assume {label}{_formula(piece)}", phrase, piece.text, piece=piece)
+
+    def _is_for_some(self, phrase: Phrase) -> bool:
+        """A constant that exists is a parameter, but an index that exists must not be read as every index."""
+        places = re.findall(r"\b(?:for some|there (?:is|exists)(?: an?)?) §(\d+)", phrase.words)
+        names = {side.text for place in places for side in phrase.pieces[int(place)].sides}
+        return not names.isdisjoint(subscripts(" ".join(piece.text for piece in phrase.pieces)))
 
     def _name_minimum(self, piece: Piece, phrase: Phrase) -> bool:
         """`x^* = argmin f`, and `f^* = min f`, which is read only as a lower bound."""
@@ -175,6 +171,8 @@ class Prose:
         if piece.signs[-1].text == "=:":
             (*_, body, head), sign = piece.sides, ":="
             rest = [body]
+        if head.text.endswith("^2") and re.fullmatch(r"‖[^‖]*‖\^2", rest[0].text):
+            head, rest = replace(head, text=head.text[:-2]), [replace(rest[0], text=rest[0].text[:-2])]
         match = _HEAD.fullmatch(head.text)
         if self._name_minimum(piece, phrase):
             return True
@@ -256,6 +254,19 @@ class Prose:
             fault=fault,
         )
         return with_notes(said, [piece, *conditions], guesses)
+
+
+def _looks_defined(piece: Piece, phrase: Phrase, end: int) -> bool:
+    is_update = piece.is_display and re.fullmatch(r"\w+_\{\w+\+1\}", piece.sides[0].text)
+    return piece.signs[0].text == ":=" or bool(is_update) or phrase.has(wording.DEFINES, 0, end)
+
+
+def is_on_parameters(piece: Piece) -> bool:
+    """Whether it is a condition in the text, with no value of a function, no vector and no mean in it."""
+    is_compound = re.search(
+        r"\w\(|[\[‖|]|<\S", re.sub(r"\b(sqrt|min|max|log)\(|<=| in [(\[]", " ", piece.text)
+    )
+    return not piece.is_display and not is_compound and len(re.findall(r"_[a-z{](?![a-z])", piece.text)) <= 1
 
 
 def _formula(piece: Piece) -> str:

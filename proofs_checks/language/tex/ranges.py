@@ -24,9 +24,10 @@ def read_limits(cursor: Cursor, row: list[Atom]) -> str | None:
     if not items or (not (is_lined and len(items) == 2) and not any(atom.kind == "dots" for atom in row)):
         return None
     texts = [cursor.of(item).text for item in items]
-    if len(texts) > 1 + (row[-1].kind != "dots") and shifted(texts[0], 1) != texts[1]:
+    is_open = [atom for atom in row if atom.kind != "punctuation"][-1].kind == "dots"
+    if len(texts) > 1 + (not is_open) and shifted(texts[0], 1) != texts[1]:
         raise ClaimError("a range goes up in steps of 1")
-    return f">= {texts[0]}" if row[-1].kind == "dots" else f"= {texts[0]}..{texts[-1]}"
+    return f">= {texts[0]}" if is_open else f"= {texts[0]}..{texts[-1]}"
 
 
 def read_range(cursor: Cursor, word: str) -> Part:

@@ -7,7 +7,7 @@ import re
 from proofs_checks.language.tex import wording
 from proofs_checks.language.tex.displays import Piece
 from proofs_checks.language.tex.phrases import Phrase, Quantifier
-from proofs_checks.language.tex.prose import Prose, span_as_chain
+from proofs_checks.language.tex.prose import Prose, is_on_parameters, span_as_chain
 from proofs_checks.language.tex.setting import (
     Said,
     doubt,
@@ -112,7 +112,7 @@ def _conclusions(phrase: Phrase, later: list[Phrase], is_after_one: bool) -> tup
         )
         has_display = any(each.is_display and phrase.place(each) > place for each in relations) and not found
         is_claimed = passed[-1] if passed else not is_ahead and not has_display and not is_setup
-        if (is_claimed and not (has_display and not piece.is_display and _is_on_parameters(piece))) or (
+        if (is_claimed and not (has_display and is_on_parameters(piece))) or (
             piece.is_display and not found and not is_ahead
         ):
             found.append(piece)
@@ -128,10 +128,6 @@ def _is_quantifier(phrase: Phrase, position: int) -> bool:
     """Whether the 'for' there brings in a variable that has been read, and so qualifies nothing further."""
     match = re.compile(r"for [^§]*§(\d+)").match(phrase.words, position)
     return match is not None and phrase.pieces[int(match[1])] in phrase.used
-
-
-def _is_on_parameters(piece: Piece) -> bool:
-    return not re.search(r"\w\(|[\[‖]", piece.text.replace("sqrt(", ""))
 
 
 def _conditions_of(

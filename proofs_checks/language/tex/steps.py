@@ -4,113 +4,130 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from proofs_checks.language.tex import wording
 from proofs_checks.language.tex.displays import Piece
-from proofs_checks.language.tex.phrases import Phrase
+from proofs_checks.language.tex.phrases import Phrase, as_quantifier
 from proofs_checks.language.tex.prose import Prose
-from proofs_checks.language.tex.setting import (
-    Said,
-    doubt,
-    guess,
-)
+from proofs_checks.language.tex.setting import Said, doubt, guess
+
+
+@dataclass
+class _Conditions:
+    """
+    Attributes:
+        supposed: What holds to the end of the proof.
+        case: What holds to the end of the paragraph or, if the word 'case' brought it in, to the next case.
+    """
+
+    supposed: list[Piece] = field(default_factory=list)
+    case: list[Piece] = field(default_factory=list)
+    is_named: bool = False
+
+    def meet(self, phrase: Phrase, new: list[Piece]) -> None:
+        """Takes in a sentence and the conditions that it states."""
+        before = self.case
+        if phrase.has("cases?|otherwise") or (phrase.begins_paragraph and not self.is_named):
+            self.case, self.is_named = [], phrase.has("case") and not phrase.has(wording.ALL_CASES)
+        if phrase.has(r"(?:this|that|which|first|second|former|latter) case") and not new:
+            self.case = before
+        elif phrase.has("otherwise") and not new and len(before) == 1:
+            first, *rest = before[0].sides
+            self.case = [replace(before[0], sides=[replace(first, text=f"not {first.text}"), *rest])]
+        elif new and phrase.has("if|when|whenever|case|provided|otherwise|on the event"):
+            self.case = [*before[:1], *new] if self.is_named and not phrase.has("case") else new
+        elif any(_are_two_cases(one, other) for one in new for other in self.supposed):
+            self.supposed = new
+        else:
+            self.supposed += new
 
 
 def read_proof(prose: Prose, phrases: list[Phrase]) -> Iterator[Said]:
     """The steps, and in their places among them the definitions."""
-    setting, case = prose.setting, list[Piece]()
-    supposed: list[Piece] = []  # what holds to the end of the proof
-    is_lasting = False
+    setting, conditions = prose.setting, _Conditions()
+    values: dict[str, Piece] = {}  # as in 'choosing s = 1/c', for the steps that speak of s
     for phrase in phrases:
-        if phrase.comment is not None:
-            continue
-        count, before = len(setting.facts), case
+        count = len(setting.facts)
         prose.quantify(phrase, keeps=True)
-        if phrase.has(r"(?:both|either|all|each|any|two) cases?|otherwise|case") or (
-            phrase.begins_paragraph and not is_lasting
-        ):
-            case, is_lasting = [], phrase.has("case") and not phrase.has("both|either|all|each|any|two")
-        conditions = _hypotheses_in_proof(prose, phrase)
-        if phrase.has("otherwise") and not conditions and len(before) == 1:
-            case = [
-                replace(
-                    before[0],
-                    sides=[
-                        replace(before[0].sides[0], text=f"not {before[0].sides[0].text}"),
-                        *before[0].sides[1:],
-                    ],
-                )
-            ]
-        elif conditions and phrase.has("if|when|whenever|case|provided|otherwise|on the event|for"):
-            case = [*case, *conditions] if is_lasting and not phrase.has("case") and not case else conditions
-        elif conditions and any(_is_contrary(one, other) for one in conditions for other in supposed):
-            supposed = conditions
-        else:
-            supposed += conditions
+        new = _suppositions(prose, phrase, values)
+        conditions.meet(phrase, [] if phrase.has(wording.DISMISSES) and not _displays(phrase) else new)
         yield from setting.facts[count:]
         del setting.facts[count:]
-        displays = [each for each in phrase.relations if each.is_display]
+        displays = _displays(phrase)
         phrase.used.update(displays)
         if phrase.has(wording.MAY_SUPPOSE) and not (phrase.is_wholly_read() and phrase.pieces):
             setting.doubts.append(doubt(phrase))
         for piece in (each for each in phrase.pieces if each.is_display and each.fault and not each.signs):
             yield Said("step", "", piece.span, quote=doubt(phrase).text, fault=piece.fault)
-        for piece in displays:
-            in_force = [*supposed, *case]
-            more = (
-                [guess(piece.span, f"the case {case[0].text} is read as still in force")]
-                if case and not conditions
-                else []
-            )
-            for place in range(len(piece.signs)):
-                step = prose.goal("step", piece.link(place), phrase, in_force)
-                yield replace(step, doubts=(*step.doubts, *more))
-            setting.seen |= setting.names.free(piece.text)
+        for link in (piece.link(place) for piece in displays for place in range(len(piece.signs))):
+            chosen = [values[name] for name in sorted(values.keys() & setting.names.free(link.text))]
+            step = prose.goal("step", link, phrase, [*conditions.supposed, *conditions.case, *chosen])
+            if conditions.case and not new:
+                reading = f"the case {conditions.case[0].text} is read as still in force"
+                step = replace(step, doubts=(*step.doubts, guess(link.span, reading)))
+            yield step
+            setting.seen |= setting.names.free(link.text)
 
 
-def _hypotheses_in_proof(prose: Prose, phrase: Phrase) -> list[Piece]:
-    """Reads the definitions of a sentence, and returns what it supposes."""
-    conditions = []
+def _displays(phrase: Phrase) -> list[Piece]:
+    return [each for each in phrase.relations if each.is_display]
+
+
+def _suppositions(prose: Prose, phrase: Phrase, values: dict[str, Piece]) -> list[Piece]:
+    """Reads the definitions of a sentence and the values that it chooses, and returns what it supposes."""
+    setting, found = prose.setting, []
     for piece in phrase.relations:
-        before = phrase.words[: phrase.place(piece)]
-        clause = re.split(rf"\b(?:{wording.INFERS}|we (?:have|get|find|see)|it holds)\b", before)[-1]
-        is_supposed = re.search(
-            rf"\b(?:{'suppose|assume' if piece.is_display else wording.SUPPOSES})\b", clause
-        )
-        is_supposed = is_supposed or re.search(wording.CASE_BEFORE, clause)
-        is_named = (
-            piece.signs[0].text == ":="
-            or piece.signs[-1].text == "=:"
-            or piece.is_display
-            or re.search(rf"\b(?:{wording.DEFINES}|setting|with)\b", clause)
-        )
-        head = piece.sides[-1 if piece.signs[-1].text == "=:" else 0].text
-        name = prose.setting.names.defined(head)
+        clause = re.split(rf"\b(?:{wording.INFERS}|{wording.FINDS})\b", phrase.words[: phrase.place(piece)])[
+            -1
+        ]
+        name = setting.names.defined(piece.sides[-1 if piece.signs[-1].text == "=:" else 0].text)
+        is_new = name not in setting.seen
         if piece.sides[-1].text.startswith("@"):
             prose.sort(piece, phrase, is_bound=True)
-        elif name in prose.setting.declared and piece.signs[0].text == ":=":
+        elif name in setting.declared and piece.signs[0].text == ":=":
             phrase.used.add(piece)
-        elif (
-            is_named
-            and name not in prose.setting.seen
-            and (piece.signs[0].text == ":=" or len(piece.signs) == 1 or not piece.is_display)
-            and prose.define(piece, phrase)
-        ):
-            prose.setting.seen.add(name)
+        elif is_new and _may_define(piece, clause) and prose.define(piece, phrase):
+            setting.seen.add(name)
             phrase.used.update([piece] * piece.is_display)
-        elif is_supposed and not (
-            piece.is_display and (len(piece.signs) > 2 or re.search(r"§\d+ [^§]*$", clause))
-        ):
-            if not piece.fault and "argmin" not in piece.text:
-                conditions.append(piece)
-                phrase.used.add(piece)
-            elif piece.is_display:
-                phrase.used.add(piece)
-                prose.setting.doubts.append(doubt(phrase))
-    return conditions
+        elif _is_choice(piece, clause) and not name.endswith("_"):
+            values[name] = piece
+            phrase.used.add(piece)
+        elif _is_supposed(piece, clause):
+            each = as_quantifier(piece)
+            if each and each.name not in setting.seen and not re.search(wording.CASE_BEFORE, clause):
+                setting.quantifiers[each.name] = each
+                setting.seen.add(each.name)
+            elif piece.fault or "argmin(" in piece.text:
+                setting.doubts.append(doubt(phrase))
+            else:
+                found.append(piece)
+            phrase.used.add(piece)
+    return found
 
 
-def _is_contrary(one: Piece, other: Piece) -> bool:
-    """Two suppositions on the same terms are two cases."""
+def _may_define(piece: Piece, clause: str) -> bool:
+    if piece.signs[0].text == ":=" or piece.signs[-1].text == "=:":
+        return True
+    if piece.is_display:
+        return len(piece.signs) == 1
+    return re.search(rf"\b(?:{wording.DEFINES}|{wording.CHOOSES})\b", clause) is not None
+
+
+def _is_choice(piece: Piece, clause: str) -> bool:
+    is_value = [sign.text for sign in piece.signs[:1]] in (["="], [":="]) and piece.sides[
+        0
+    ].text.isidentifier()
+    is_chosen = re.search(rf"\b(?:{wording.CHOOSES})\b[^§]*(?:§\d+ (?:, |and )+)*$", clause)
+    return is_value and bool(is_chosen) and not piece.fault and not piece.is_display
+
+
+def _is_supposed(piece: Piece, clause: str) -> bool:
+    if not piece.is_display:
+        return re.search(rf"\b(?:{wording.SUPPOSES})\b|{wording.CASE_BEFORE}", clause) is not None
+    is_first = len(piece.signs) <= 2 and "§" not in clause
+    return is_first and re.search(rf"\b(?:suppose|assume)\b|{wording.CASE_BEFORE}", clause) is not None
+
+
+def _are_two_cases(one: Piece, other: Piece) -> bool:
     return {side.text for side in one.sides} == {side.text for side in other.sides}

@@ -13,7 +13,7 @@ from proofs_checks.language.tex.tokens import PARAGRAPH, Stream, Token, Unbalanc
 
 @dataclass(frozen=True)
 class Word:
-    """`kind` is word, reference, label, comment (one that speaks to us), or break (between paragraphs)."""
+    """`kind` is word, reference, label, comment (one that speaks to us), list or break."""
 
     text: str
     span: Span
@@ -67,7 +67,12 @@ _HEADING = re.compile(r"\\((sub)*(section|paragraph)|chapter)")
 _DROPPED = re.compile(
     r"\\(cite\w*|footnote|caption|[hv]space|index|title|author|date|thanks|includegraphics|todo|color|textcolor|bibliography\w*|pagestyle|thispagestyle)"
 )
-_BREAKS = (PARAGRAPH, "\\item", "\\State", "\\STATE", "\\Require", "\\REQUIRE", "\\EndFor", "\\ENDFOR")
+_BREAKS = (PARAGRAPH, "\\item")
+_ALGORITHM_WORDS = dict.fromkeys(("\\state", "\\endfor", "\\return", "\\ensure", "\\;"), "now")
+_ALGORITHM_WORDS |= dict.fromkeys(("\\require", "\\input", "\\kwin"), "assume")
+_ALGORITHM_WORDS |= {"\\for": "for", "\\forall": "for", "\\if": "if", "\\eif": "if", "\\while": "if"}
+_BY_HAND = "proof by hand"
+_ENDS_PROOF = ("\\qed", "\\Box", "\\square", "\\blacksquare")
 _CLOSING = {"\\(": "\\)", "\\[": "\\]"}
 
 
@@ -115,8 +120,10 @@ class Structure:
         if token.text in ("\\begin", "\\end"):
             name = written(stream.argument())
             if token.text == "\\end":
+                self._mark_list(name, "end", token.span)
                 self._end(name, stream)
             elif not _DISPLAY.fullmatch(name):
+                self._mark_list(name, "begin", token.span)
                 self._begin(name, token, stream)
             else:
                 if name.startswith(("alignat", "IEEE")):
@@ -126,12 +133,40 @@ class Structure:
             stream.accept("*")
             stream.optional()
             self._heading = items(stream.argument())
+            self._end(_BY_HAND, stream)
+            if _is_proof_heading(self._heading) and not self._open_passages:
+                self._begin(_BY_HAND, token, Stream([]))
             self._passage(token.span).items.append(Word("", token.span, "break"))
         elif token.text in self._commands:
             self._restated = token.text
             stream.accept("*")
+        elif token.text in _ENDS_PROOF:
+            self._end(_BY_HAND, stream)
+        elif (word := _ALGORITHM_WORDS.get(token.text.lower())) and self._passage(
+            token.span
+        ).role == "algorithm":
+            self._passage(token.span).items += [Word("", token.span, "break"), Word(word, token.span)]
         elif (item := _item(token, stream)) is not None:
-            self._passage(token.span).items.append(item)
+            self._add(item, stream)
+
+    def _add(self, item: Word | Maths, stream: Stream) -> None:
+        """A proof may also be set by hand, from the word Proof at the start of a paragraph to a square."""
+        before = self._passage(item.span).items[-1:]
+        is_start = all(isinstance(each, Word) and each.kind in ("break", "label") for each in before)
+        if item.text == "Proof" and is_start and not self._open_passages:
+            self._begin(_BY_HAND, Token(item.text, item.span), Stream([]))
+        elif item.text in (*_ENDS_PROOF, "QED"):
+            self._end(_BY_HAND, stream)
+        else:
+            self._passage(item.span).items.append(item)
+
+    def _mark_list(self, name: str, end: str, span: Span) -> None:
+        if name in ("itemize", "enumerate", "description"):
+            self._passage(span).items.append(Word(end, span, "list"))
+
+    @property
+    def _open_passages(self) -> list[Passage]:
+        return [passage for _, passage in self._open if passage]
 
     def _begin(self, name: str, token: Token, stream: Stream) -> None:
         heading, command, kind = stream.optional(), "", name
@@ -141,8 +176,10 @@ class Structure:
         title = self._titles.get(kind.rstrip("*"), kind)
         role = next((role for role, words in _ROLES.items() if re.search(words, title, re.IGNORECASE)), None)
         role = role or ("aside" if kind in self._titles else None)
-        parent = next((passage for _, passage in reversed(self._open) if passage), None)
-        if role is None:
+        if role in ("proof", "result", "assumption") and name != _BY_HAND:
+            self._end(_BY_HAND, stream)
+        parent = next(reversed(self._open_passages), None)
+        if role is None or (parent and role not in ("proof", "result", "aside")):
             self._open.append((name, None))
             return
         role = "aside" if parent and parent.role == "aside" else role
@@ -150,10 +187,9 @@ class Structure:
             role, token.span, title.split()[0], items(heading or []), parent=parent, restates=command
         )
         if role == "proof":
-            is_titled = any(isinstance(item, Word) and item.text.lower() == "proof" for item in self._heading)
-            passage.heading += self._heading if is_titled else []
+            passage.heading += self._heading if _is_proof_heading(self._heading) else []
             passage.restates = self._restated
-        if role in ("proof", "result"):
+        if role in ("proof", "result") and name != _BY_HAND:
             self._heading, self._restated = self._heading if role == "result" and parent else [], ""
         self._open.append((name, passage))
         self.passages.append(passage)
@@ -162,8 +198,19 @@ class Structure:
         names = [each for each, _ in self._open]
         if name in names:
             del self._open[len(names) - 1 - names[::-1].index(name) :]
+            last = self.passages[-1] if self.passages else None
+            if (
+                name == _BY_HAND
+                and last
+                and not any(isinstance(each, Maths) and each.is_display for each in last.items)
+            ):
+                last.role = "aside"  # It only leads up to a proof.
         while name == "document" and stream:
             stream.take()
+
+
+def _is_proof_heading(heading: list[Word | Maths]) -> bool:
+    return [item.text.lower() for item in heading if item.text.isalpha()][:2] == ["proof", "of"]
 
 
 def items(tokens: list[Token] | tuple[Token, ...]) -> list[Word | Maths]:

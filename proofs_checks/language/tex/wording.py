@@ -7,11 +7,13 @@ def _any(*lines: str) -> str:
 
 
 SUPPOSES = _any(
-    "let(?! us(?! (?:assume|suppose|fix|define|set|put|denote))); suppose; assume; assuming; fix",
+    "let(?! us(?! (?:assume|suppose|fix|define|set|put|denote))); suppose; assume; assumed?; assuming; fix",
     "assumptions?(?! @)",
 )
 SETS_UP = _any(SUPPOSES, "take; choose; consider; given; run; define; put; set; denote; under")
 GOES_ON = _any("also; further; moreover; furthermore; in addition; now; finally; ,")
+# Outside a result, these too put the formulas of their sentence in force.
+STANDS = _any(SUPPOSES, "throughout; from now on; (?:consider|study) [^.]* where")
 # These bring in a condition on parameters, but no other hypothesis.
 RESTRICTS = _any(r"satisf\w+; throughout; everywhere; require; take; choose; where; with; use")
 DEFINES = _any(
@@ -39,6 +41,17 @@ NOT_PLAIN = _any(
     r"with (?:high )?probability(?! (?:one|1)); w \. ?[hp]; if and only if; iff; either; or",
     "there (?:is|are|exists?); for some; infinitely",
 )
+# With one of these, a formula is not assumed as it stands.
+NOT_PLAINLY_ASSUMED = _any(
+    r"with (?:high )?probability(?! (?:one|1)); either; §\d+ (?:, )?or; unless; infinitely; eventually",
+    "sufficiently large; large enough; for some (?:step|iteration|index|time)",
+)
+FINDS = _any("we (?:have|get|find|see); it holds")
+CHOOSES = _any(
+    "choos(?:e|ing); choice; tak(?:e|ing); set(?:ting)?; pick(?:ing)?; substitut(?:e|ing); with; for"
+)
+DISMISSES = _any("clear; trivial; obvious; immediate; similar; nothing to; done")
+ALL_CASES = _any("both; either; all; each; any; two")
 CASE_BEFORE = (
     r"\b(?:if|when|whenever|case|provided|on the event)(?: (?!we )[^ §]+){0,3} (?:§\d+ (?:, |and )+)*$"
 )
@@ -76,10 +89,27 @@ CLASSES = (
     ("convex", r"(?<![\w-])(?<!strongly )(?<!weakly )convex(?! (?:sub)?set| domain| combination| hull)"),
     ("concave", r"(?<![\w-])concave"),
 )
+_NAMES = r"(§\d+(?: (?:,|and|, and) §\d+)*)"
+_NUMBERS = (
+    r"(?:real )?(?:constant|number|integer|real|step[ -]?size|scalar|sequence|weight|random variable)s?"
+)
+_SIGN = "(?P<sign>positive|non-?negative)"
+SIGNED = (
+    rf"{_NAMES} (?:is|be|are) (?:an? )?(?:sequence of )?{_SIGN}\b(?! (?:semi|def))",
+    rf"\b{_SIGN} {_NUMBERS} {_NAMES}",
+)
+WHOLE = rf"\bintegers? {_NAMES}|{_NAMES} (?:is|be|are) (?:an? )?(?:\S+ )?integers?\b"
+_MINIMISER = r"(?:an?|the|any|its) (?:global |unique )?minimi[sz]er"
+_OF = r"(?: (?:of )?§(?P<function>\d+))?(?: (?:over|on|in) §(?P<space>\d+))?"
+MINIMISES = (
+    rf"§(?P<point>\d+) (?:(?:is |be |denotes? )?{_MINIMISER}|minimi[sz]es?){_OF}",
+    rf"{_MINIMISER} §(?P<point>\d+){_OF}",
+)
+BOUNDED_BELOW = r"§(\d+) (?:is|be)\b(?:(?!§\d+ (?:is|be)\b)[^.;])*? (bounded (?:from )?below by §(\d+))"
 _RANDOM_NOUN = r"(?:vectors?|variables?|(?:sub)?gradients?|estimat\w+|samples?|noise|sequence)"
 DRAWS = _any(
     rf"\b(?:(?:random|stochastic) (?:\S+ )?{_RANDOM_NOUN}|draws?|samples?) (?:an? )?§(\d+)",
-    r"§(\d+) (?:is|be|are|denotes?) (?:an? |the )?(?:[a-z.-]+ ){0,4}?"
+    r"§(\d+) (?:is|be|are|denotes?) (?:an? |the )?(?:[a-z.-]+ ){0,5}?"
     "(?:random|stochastic (?:sub)?gradient|drawn|sampled|martingale)",
 )
 # Words that add no hypothesis to a sentence whose formulas have all been read.
