@@ -166,9 +166,8 @@ class Composer:
             free = [
                 each.text for each in sound if name in names.free(each.text) and not binds(each.text, name)
             ]
-            is_limit = any(
-                name in subscripts(text) or re.search(rf"(\^\{{|\.\.){name}\b", text) for text in free
-            )
+            is_limit = any(name in subscripts(text) or re.search(rf"\^\{{{name}\b", text) for text in free)
+            is_limit |= any(re.search(rf"\.\.{name}\b.*: (Assume|Let|Draw) ", text) for text in free)
             assumed = (text.partition("Assume ")[2] for text in free if name not in subscripts(text))
             if is_limit and not any(
                 name in names.free(text) and not binds(text, name) for text in (*setting.supplied, *assumed)
