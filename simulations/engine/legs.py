@@ -63,7 +63,7 @@ class Leg:
         begin, advance, read = self.programs.begin, self.programs.advance, self.programs.read
         readings = []
         with jax.enable_x64(True):
-            keys = jax.device_put(streams(self.seed, tile.first_run, tile.width))
+            keys = streams(self.seed, tile.first_run, tile.width)
             state = tile.state or begin([*self.job, *keys])
             for done, stop in pairwise(sorted({tile.done, *checkpoints, end})):
                 state = advance([*self.job, *keys, *state, np.int64(done), np.int64(stop)], self._quick)

@@ -30,6 +30,7 @@ SEED = Parameter("seed", "the seed of the noise", Domain(0, 2**63 - 1, "[]", int
 # The most runs and coordinates in a tile. A CPU's tile stays in its cache; a GPU needs far more to be busy.
 _CPU_TILE = 2**11, 2**14
 _GPU_TILE = 2**20, 2**22
+_MANY_TILES = 32
 # Coordinates times steps in a leg, a fraction of a second. Progress and Ctrl-C act between legs.
 _LEG_SIZE = 2**25
 # Below this many coordinates times steps in all, compiling takes longer than running.
@@ -142,6 +143,8 @@ def record(job: Job, times: Sequence[int], runs: int, seed: int, execution: Exec
 def _tile_width(numbers: int, runs: int) -> int:
     """A power of two that ignores the number of cores, so that the same code runs on any."""
     most_runs, most_numbers = _CPU_TILE if jax.default_backend() == "cpu" else _GPU_TILE
+    if runs >= _MANY_TILES * most_runs:
+        most_runs *= 4  # The cores stay busy, and handing out a tile costs as much as 100 of its steps.
     return 1 << (min(2 * runs - 1, most_runs, max(1, most_numbers // numbers)).bit_length() - 1)
 
 
