@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from math import inf
+from time import process_time
 from typing import Any
 
 from proofs_checks.kernel.certificate import encode
@@ -10,12 +12,15 @@ from proofs_checks.kernel.facts import Step
 from proofs_checks.language.document import Sentence, Use
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.terms import Term
+from proofs_checks.search.documents.facts.reading import names_in
+from proofs_checks.search.documents.prover import LineProver
 from proofs_checks.search.lemmas.choice import fitting
 from proofs_checks.search.prover import prove_or_show
 from proofs_checks.verify.premises import write_use
 from proofs_checks.verify.verdicts import Checker, meaning
 
 _MOST_LEMMAS = 2
+_SHARE_FOR_MOVES = 0.5
 
 
 class ProofSearch:
@@ -34,11 +39,17 @@ class ProofSearch:
         self.resisting: Term | None = None
 
     def quickly(self, seconds: float) -> None:
-        self._try(seconds, [], trust_z3=False)
+        if self._is_line:
+            self._by_moves(seconds)
+        else:
+            self._try(seconds, [], trust_z3=False)
 
     def by_lemma(self, seconds: float) -> None:
         """Lemmas that were cited without values, and any from the library, at the values that fit."""
         sentence = self._sentence
+        if self._is_line:
+            self._by_moves(seconds)
+            return
         bare = [use.sentence for use in sentence.uses if use == Use(use.sentence, is_lemma=True)]
         self._fitting = fitting(sentence, bare)[:_MOST_LEMMAS]
         offered = fitting(sentence, self._checker.lemmas().values()) if sentence.chooses else []
@@ -48,7 +59,28 @@ class ProofSearch:
                 self._try(seconds / max(len(choices), 2), uses, trust_z3=False)
 
     def thoroughly(self, seconds: float) -> None:
-        self._try(seconds, self._fitting, self._trusts_z3)
+        if not self._is_line:
+            self._try(seconds, self._fitting, self._trusts_z3)
+            return
+        deadline = process_time() + seconds
+        self._by_moves(seconds * (1 if self._sentence.context else _SHARE_FOR_MOVES))
+        if not self.evidence and not self._sentence.context:
+            self._try(deadline - process_time(), [], self._trusts_z3)
+
+    @property
+    def _is_line(self) -> bool:
+        """Whether it has earlier sentences to choose from, or speaks of sequences, functions or chance."""
+        sentence = self._sentence
+        return sentence.chooses and bool(sentence.context or sentence.lemmas or names_in(sentence.statement))
+
+    @cached_property
+    def _line(self) -> LineProver:
+        return LineProver(self._sentence, self._checker)
+
+    def _by_moves(self, seconds: float) -> None:
+        if (found := self._line.search(seconds)) is not None:
+            self._keep(*found)
+        self.resisting = self._line.resisting
 
     def _try(self, seconds: float, uses: Sequence[Use], trust_z3: bool) -> None:
         sentence = self._sentence
@@ -57,10 +89,13 @@ class ProofSearch:
             found = prove_or_show(
                 meaning(sentence), facts, seconds, trust_z3, inf, sentence.cases, sentence.induction
             )
-            if not isinstance(found, Step):
+            if isinstance(found, Step):
+                self._keep(found, uses)
+            else:
                 self.resisting = found
-                return
-            lemmas = self._checker.lemmas() if uses and sentence.chooses else {}
-            names = {lemma: name for name, lemma in lemmas.items()}
-            written = [write_use(use, names.get(use.sentence)) for use in uses]
-            self.evidence = {"proof": encode(found)} | ({"uses": written} if written else {})
+
+    def _keep(self, step: Step, uses: Sequence[Use]) -> None:
+        has_lemma = self._sentence.chooses and any(use.is_lemma for use in uses)
+        names = {lemma: name for name, lemma in self._checker.lemmas().items()} if has_lemma else {}
+        written = [write_use(use, names.get(use.sentence)) for use in uses]
+        self.evidence = {"proof": encode(step)} | ({"uses": written} if written else {})

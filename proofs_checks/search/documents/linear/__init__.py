@@ -1,0 +1,1 @@
+"""Proving a relation as a weighted sum of the facts that bear on it."""

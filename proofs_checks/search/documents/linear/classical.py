@@ -1,0 +1,121 @@
+"""What a term satisfies by its meaning, and the classical inequalities that are about it."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from proofs_checks.kernel.facts import Step
+from proofs_checks.kernel.forms import Monomial
+from proofs_checks.language.terms import ONE, ZERO, Term, apply, conjuncts, number, subterms, variable
+from proofs_checks.search.documents.facts.known import Known
+from proofs_checks.search.documents.facts.reading import is_plain, plain_form, small_and_large
+from proofs_checks.search.documents.facts.scope import Scope
+from proofs_checks.search.documents.linear.offers import Offer
+from proofs_checks.search.engine.paths import NORMALISE
+from proofs_checks.search.forms.shapes import term_of
+
+TWO = number(2)
+
+
+def norm(vector: Term) -> Term:
+    return apply("norm", vector)
+
+
+def is_indicator(term: Term) -> bool:
+    return term.op == "if" and {term.args[1], term.args[2]} == {ZERO, ONE}
+
+
+def by_meaning(scope: Scope, term: Term) -> Iterator[Offer]:
+    if is_plain(term):
+        return
+    match term.op, term.args:
+        case "max" | "min", (a, b):
+            for side in (a, b):
+                yield _by_cases(scope, term >= side if term.op == "max" else term <= side, a <= b)
+        case "abs", (a,):
+            yield from (_by_cases(scope, term >= side, a >= 0) for side in (a, -a))
+        case "if", (condition, _, _) if is_indicator(term):
+            yield _by_cases(scope, term <= 1, condition)
+        case "norm" | "inner", vectors:
+            yield from (_square(scope, norm(v)) for v in vectors if len(plain_form(v).terms) > 1)
+        case "**", (base, exponent) if exponent is TWO and base.op in ("+", "-"):
+            yield _square(scope, base)
+        case "exp", (a,):
+            yield Offer(term >= 1 + a, partial(_above_tangent, scope, term), 2, is_own=True)
+        case "mean", (body, *_) if body.is_scalar and scope.algebra.evident(body >= 0):
+            yield Offer(term >= 0, partial(scope.by_axiom, "expect", body >= 0, term), 1.5)
+
+
+def _by_cases(scope: Scope, relation: Term, condition: Term) -> Offer:
+    step = Step("cases", (condition,), (NORMALISE, NORMALISE))
+    return Offer(relation, partial(scope.checked, relation, step), 0.5, is_own=True)
+
+
+def _square(scope: Scope, base: Term) -> Offer:
+    return Offer(base**2 >= 0, partial(Known, base**2 >= 0, NORMALISE), 0.3, is_own=True)
+
+
+def _above_tangent(scope: Scope, power: Term) -> Known:
+    return scope.follows(power >= 1 + power.args[0], (ONE, scope.by_axiom("log_tangent", power)))
+
+
+def about_product(scope: Scope, key: Monomial) -> Iterator[Offer]:
+    """Cauchy-Schwarz for a product of two norms, and the squares that bound an inner product."""
+    lengths = [term_of(atom.args[0]) for atom, e in key if atom.op == "norm" and e == 1]
+    if len(lengths) == 2:
+        for place, relation in enumerate(conjuncts(scope.by_axiom("cauchy_schwarz", *lengths).formula)):
+            yield Offer(relation, partial(_cauchy_schwarz, scope, lengths, place), 1, is_own=True)
+    for u, v in (map(term_of, atom.args) for atom, _ in key if atom.op == "inner"):
+        yield from (_square(scope, norm(w)) for w in (u + v, u - v))
+
+
+def _cauchy_schwarz(scope: Scope, vectors: list[Term], place: int) -> Known:
+    known = scope.by_axiom("cauchy_schwarz", *vectors)
+    return known.part(conjuncts(known.formula)[place])
+
+
+def squared(scope: Scope, offer: Offer) -> Iterator[Offer]:
+    """A bound on a norm is one on its square, which is a sum of inner products. A root is undone likewise."""
+    relation = offer.relation
+    if relation.op == "!=" or not relation.args[0].is_scalar:
+        return
+    small, large = small_and_large(relation)
+    if small.op in ("norm", "abs") or (relation.op == "==" and large.op == "sqrt"):
+        square = relation.with_args(*(side**2 for side in relation.args))
+        yield Offer(square, partial(_squared, scope, offer), offer.cost + 0.5, offer.clause, is_own=True)
+
+
+def _squared(scope: Scope, offer: Offer) -> Known:
+    known = offer.justify()
+    if known.formula.op == "==":
+        hole = variable("hole")
+        return scope.by_axiom("congruence", known.formula, hole, hole**2, given=[known])
+    small, large = small_and_large(known.formula)
+    signs = [scope.prove(small >= 0)]
+    signs.append(scope.evident(large >= 0) or scope.follows(large >= 0, (ONE, known), (ONE, signs[0])))
+    return scope.by_axiom("take_power", known.formula, TWO, given=[known, *signs])
+
+
+def markov(scope: Scope, indicator: Term, bodies: list[Term]) -> Iterator[Offer]:
+    """Where u >= c, an increasing function of u is at least its value at c. `bodies` suggest some."""
+    condition = indicator.args[0]
+    if not is_indicator(indicator) or condition.op not in ("<", "<=", ">", ">="):
+        return
+    small, large = small_and_large(condition)
+    event = indicator
+    if small.is_random and not large.is_random:
+        small, large, event = large, small, 1 - indicator
+    event = event if indicator.args[1] is ONE else 1 - event
+    form = plain_form(large)
+    images = [(large, small), (large**2, small**2)]
+    for body in (body for body in bodies if body.op in ("**", "exp")):
+        inside = next((part for part in subterms(body) if part.is_scalar and plain_form(part) == form), None)
+        images += [] if inside is None else [(body, replaced(body, inside, small))]
+    for value, level in dict.fromkeys(images):
+        relation = level * event <= value
+        yield Offer(
+            relation, partial(scope.split, condition, lambda s, r=relation: s.prove(r)), 2, is_own=True
+        )
+
+
+def replaced(term: Term, old: Term, new: Term) -> Term:
+    return new if term is old else term.with_args(*(replaced(arg, old, new) for arg in term.args))

@@ -1,0 +1,110 @@
+"""Hands a relation to the prover of inequalities, to which means, sums and function values are unknowns."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache, partial
+from math import isinf
+from pathlib import Path
+from time import process_time
+
+from proofs_checks.kernel.algebra import Algebra
+from proofs_checks.kernel.certificate import decode, encode
+from proofs_checks.kernel.facts import Step
+from proofs_checks.kernel.rules import Goal
+from proofs_checks.language.errors import ClaimError
+from proofs_checks.language.parser import parse
+from proofs_checks.language.terms import Term, apply, free_variables
+from proofs_checks.search.documents.facts.clauses import clauses_of
+from proofs_checks.search.documents.facts.known import Known
+from proofs_checks.search.documents.facts.reading import is_plain
+from proofs_checks.search.documents.facts.scope import Scope, algebra_of
+from proofs_checks.search.engine.paths import Stuck, first
+from proofs_checks.search.engine.pruning import pruned
+from proofs_checks.search.engine.state import Budget, OutOfBudget, Search, State
+from proofs_checks.search.engine.strategy import solve
+from proofs_checks.search.prover import DEEPEST, prove
+from proofs_checks.search.tactics import expectations, operators
+from proofs_checks.search.tactics.catalogue import TACTICS
+
+# Means and induction are dealt with before a goal gets here.
+_TACTICS = [
+    tactic
+    for tactic in TACTICS
+    if tactic.propose.__module__ != expectations.__name__ and tactic.propose is not operators.signs_of_means
+]
+_STEP_SECONDS, _PRUNING_SECONDS = 0.005, 0.2
+
+# The moves need these of numbers. Running this module stores their proofs, which become parts of others.
+_PROOFS = Path(__file__).with_name("standard.json")
+_STANDARD = {
+    "tangent of a moment": "x >= 0 and m >= 0 and 0 < a <= b"
+    " => m**(b/a) + if(m > 0, b/a*m**(b/a - 1), 0)*(x**a - m) <= x**b",
+    "root of a bound": "x >= 0 and r > 0 and x**r <= y => x <= y**(1/r)",
+    "next power": "q >= 0 and n >= 0 => q**(n + 1) == q*if(n == 0, 1, q**n)",
+    "lower power": "x >= 0 and 0 < q <= p => x**q <= 1 + x**p",
+    "power of a sum": "x >= 0 and a >= 0 and b >= 0 and q > 0 and x <= a + b => x**q <= 2**q*(a**q + b**q)",
+    "power of a product": "x >= 0 and a >= 0 and b >= 0 and q > 0 and x <= a*b"
+    " => x**q <= a**(2*q) + b**(2*q)",
+}
+
+
+def hypotheses_for(scope: Scope, formula: Term, facts: Sequence[Term]) -> Algebra:
+    """The facts, and the signs that are tied to the formula by a chain of shared variables."""
+    signs = [each.formula for each in scope.bearing_on(formula, *facts)]
+    reached = formula.free.union(*(fact.free for fact in facts))
+    for _ in range(3):
+        reached = reached.union(*(each.free for each in signs if is_plain(each) and each.free & reached))
+    related = (each for each in signs if not is_plain(each) or each.free & reached or not each.free)
+    return algebra_of((*related, *facts))
+
+
+def by_algebra(scope: Scope, goal: Goal, steps: float) -> Step:
+    budget = scope.work.budget
+    # Some steps are slow. A search without a deadline still counts steps alone.
+    deadline = (
+        budget.deadline
+        if isinf(budget.deadline)
+        else min(budget.deadline, process_time() + steps * _STEP_SECONDS)
+    )
+    search = Search(State(solve, _TACTICS, Budget(deadline, steps)), DEEPEST)
+    with suppress(OutOfBudget, ClaimError, RecursionError):
+        step = first(partial(search.at(depth), goal) for depth in range(DEEPEST + 1))
+        return pruned(goal, step, process_time() + _PRUNING_SECONDS)
+    budget.spend()
+    raise Stuck
+
+
+def standard(scope: Scope, name: str, *given: Known, **values: Term) -> Known:
+    """One of the standard inequalities at these values. Its premises are given, or else they are proved."""
+    general = scope.work.proved.setdefault(_statement(name), [_proved(name)])[0]
+    (clause,) = clauses_of(general)
+    at_hand = {each.formula: each for each in given}
+
+    def premise(formula: Term) -> Known:
+        parts = formula.args if formula.op == "and" else (formula,)
+        return Known(
+            formula, Step("normalise"), tuple(at_hand.get(part) or scope.prove(part) for part in parts)
+        )
+
+    return clause.proved_at(tuple(values[x.name] for x in clause.variables), premise)
+
+
+@cache
+def _statement(name: str) -> Term:
+    formula = parse(_STANDARD[name])
+    for x in free_variables(formula):
+        formula = apply("forall", x, formula)
+    return formula
+
+
+@cache
+def _proved(name: str) -> Known:
+    return Known(_statement(name), decode(json.loads(_PROOFS.read_text("utf-8"))[name]))
+
+
+if __name__ == "__main__":
+    _found = {name: prove(_statement(name), seconds=60, trust_z3=False) for name in _STANDARD}
+    _PROOFS.write_text(
+        json.dumps({name: step and encode(step) for name, step in _found.items()}) + "\n", "utf-8"
+    )

@@ -1,0 +1,68 @@
+"""Relations that a combination may use. Each is proved only if it turns out to be needed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from flint import fmpq
+
+from proofs_checks.kernel.algebra import ZERO_FORM, Algebra
+from proofs_checks.kernel.forms import Atom, Exponent, Form, Monomial, add_exponents, split_exponent, total
+from proofs_checks.language.terms import Term
+from proofs_checks.search.documents.facts.clauses import Clause
+from proofs_checks.search.documents.facts.known import Known
+from proofs_checks.search.documents.facts.reading import is_state
+from proofs_checks.search.forms.shapes import CACHED
+
+_BLANK = Algebra()
+Parts = dict[Monomial, Form]
+
+
+@dataclass(frozen=True, eq=False)
+class Offer:
+    """`clause` is the fact of which it is an instance. `is_own` says that algebra alone gives it."""
+
+    relation: Term
+    justify: Callable[[], Known]
+    cost: float = 1
+    clause: Clause | None = None
+    is_own: bool = False
+
+
+def written_out(form: Form, varies: Callable[[Atom], bool]) -> Form:
+    """With the sums and the squared norms multiplied out, as far as they vary."""
+
+    def expanded(monomial: Monomial, c: fmpq) -> Form:
+        for atom, e in monomial:
+            whole = split_exponent(e)[0]
+            if whole > 0 and (known := _BLANK.definition(atom)) and whole >= known[0] and varies(atom):
+                rest = ((a, add_exponents(k, -known[0]) if a is atom else k) for a, k in monomial)
+                return written_out(Form({tuple(pair for pair in rest if pair[1] != 0): c}) * known[1], varies)
+        return Form({monomial: c})
+
+    return total(expanded(monomial, c) for monomial, c in form.terms.items())
+
+
+@lru_cache(CACHED)
+def expanded(form: Form) -> Form:
+    return written_out(form, is_state)
+
+
+def is_state_power(atom: Atom, e: Exponent) -> bool:
+    return is_state(atom) or (isinstance(e, Form) and any(map(is_state, e.atoms)))
+
+
+def collected(form: Form, is_key: Callable[[Atom, Exponent], bool]) -> Parts:
+    """The coefficient of each product of the powers that are keys."""
+    parts: Parts = {}
+    for monomial, c in form.terms.items():
+        key = tuple(pair for pair in monomial if is_key(*pair))
+        rest = tuple(pair for pair in monomial if pair not in key)
+        parts[key] = parts.get(key, ZERO_FORM) + Form({rest: c})
+    return parts
+
+
+@lru_cache(CACHED)
+def state_parts(form: Form, weights: frozenset[Atom] = frozenset()) -> Parts:
+    """The form as a combination of vectors' products, means and the like. `weights` count as numbers."""
+    return collected(expanded(form), lambda atom, e: atom not in weights and is_state_power(atom, e))

@@ -1,0 +1,300 @@
+"""The relations that bear on a goal. They are gathered in stages, the nearest first."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from enum import IntEnum
+from functools import cache, partial
+
+from proofs_checks.kernel.forms import Form, as_rational
+from proofs_checks.language.builder import ZERO_VECTOR
+from proofs_checks.language.errors import ClaimError
+from proofs_checks.language.terms import RANGES, RELATIONS, Sort, Term, substitute
+from proofs_checks.search.documents.facts.clauses import Clause, Values
+from proofs_checks.search.documents.facts.matching import AtHand, instances
+from proofs_checks.search.documents.facts.reading import (
+    index_of,
+    is_plain,
+    plain_form,
+    sequence_terms,
+    shifted,
+    tidied,
+    time_of,
+    visible_parts,
+)
+from proofs_checks.search.documents.facts.scope import Scope
+from proofs_checks.search.documents.facts.unfolding import Unfolding
+from proofs_checks.search.documents.linear import classical, jensen, summing
+from proofs_checks.search.documents.linear.means import exposed
+from proofs_checks.search.documents.linear.offers import Offer, state_parts
+
+MOST_OFFERS, MOST_RANGES, LONGEST_WRITTEN_OUT = 250, 2, 3
+_ORIGIN = ZERO_VECTOR.args[1]
+_EXTREMA = ("max_over", "min_over")
+
+
+class Stage(IntEnum):
+    ALGEBRA = 0  # what the goal's own terms satisfy
+    FACTS = 1  # the assumptions and earlier lines, at the goal's indices and points
+    AHEAD = 2  # the facts about the next step
+    CLASSICAL = 3  # sums of those, Jensen, Markov, lemmas, and facts at other points
+
+
+class Pool:
+    """Attributes:
+    time: When the goal is known. Means at that time or later may be opened.
+    opened: Each mean, or sum of means, that may be opened, with its body.
+    """
+
+    def __init__(self, scope: Scope, goal: Term, is_under_sum: bool = False) -> None:
+        self.scope, self.goal, self.stage = scope, goal, Stage.ALGEBRA
+        self.time = time_of(scope.algebra, goal)
+        self.at_hand = AtHand()
+        self.offers: dict[Term, Offer] = {}
+        self.opened: dict[Term, Term] = {}
+        self.rejected: set[Term] = set()
+        self._is_under_sum = is_under_sum
+        self._has_sums = any(part.op in RANGES for part in visible_parts(goal))
+        self.unfolding = Unfolding(scope)
+        self._choice: tuple[list[Term], bool] = [], True
+        self._terms: dict[Term, None] = {}
+        self._visible: dict[Term, None] = {}
+        self._tried: set[object] = set()
+        self._ceiling: dict[Form, int] = {}
+        self._note(goal)
+        self._unfold()
+        for _, base, offset in (found for term in self._terms for found in sequence_terms(term)):
+            self._ceiling[base] = max(offset + is_under_sum, self._ceiling.get(base, offset))
+        self._own = list(self._visible)
+        for key in state_parts(scope.algebra.form(self.unfolding(_difference(goal)))):
+            self._offer_all(classical.about_product(scope, key))
+
+    def grow(self, stage: Stage) -> None:
+        if stage >= Stage.FACTS > self.stage:
+            self.stage = Stage.FACTS
+            self._instantiate(rounds=2)
+        if stage >= Stage.AHEAD > self.stage:
+            self.stage = Stage.AHEAD
+            self._look_ahead()
+        if stage >= Stage.CLASSICAL > self.stage:
+            self.stage = Stage.CLASSICAL
+            self.at_hand.points += [
+                x for x in self._own if x.op == "variable" and x.sort == Sort.VECTOR and x is not _ORIGIN
+            ]
+            self._instantiate(rounds=1)
+            self._add_classical()
+            self._add_sums()
+            self._instantiate(rounds=1)
+
+    def offer(self, offer: Offer) -> None:
+        if offer.relation not in self.offers and len(self.offers) < MOST_OFFERS:
+            self.scope.work.budget.spend()
+            self.offers[offer.relation] = offer = replace(offer, justify=cache(offer.justify))
+            self._note(offer.relation)
+            if not offer.is_own:
+                self._offer_all(classical.squared(self.scope, offer))
+
+    def suggest(self, offers: Iterable[Offer]) -> None:
+        self._offer_all(offers)
+        self._unfold()
+
+    @property
+    def usable(self) -> list[Offer]:
+        return [offer for offer in self.offers.values() if offer.relation not in self.rejected]
+
+    def visible(self, *ops: str) -> list[Term]:
+        return [term for term in self._visible if term.op in ops]
+
+    def _offer_all(self, offers: Iterable[Offer]) -> None:
+        with suppress(ClaimError):
+            for offer in offers:
+                self.offer(offer)
+
+    def _note(self, term: Term) -> None:
+        if term in self._terms:
+            return
+        self._terms[term] = None
+        self.at_hand.add(term)
+        for part in visible_parts(term):
+            if part not in self._visible and not is_plain(part):
+                self._visible[part] = None
+                self._offer_all(classical.by_meaning(self.scope, part))
+                if part.op in RANGES:
+                    self._note_range(part)
+                elif part.op == "mean":
+                    self._open(part)
+
+    def _note_range(self, total: Term) -> None:
+        index, body, first, last = total.args
+        if (form := plain_form(total)) in self._tried:
+            del self._visible[total]
+            return
+        self._tried.add(form)
+        length = as_rational(self.scope.algebra.form(last - first + 1))
+        if length is not None:
+            for k in range(min(int(length.p), LONGEST_WRITTEN_OUT)):
+                self._note(tidied(substitute(body, {index: first + k})))
+        elif total.op == "sum" and not self._is_under_sum:
+            self._offer_all(summing.spread(self.scope, total))
+            if self.stage >= Stage.CLASSICAL or total in visible_parts(self.goal):
+                self._open(total)
+
+    def _open(self, term: Term) -> None:
+        if not self._is_under_sum and (body := exposed(self.scope, term, self.time)) is not None:
+            self.opened[term] = body
+            self._note(body)
+
+    def _unfold(self) -> None:
+        """The values of the rewrites are at hand too."""
+        count = 0
+        while count < len(self._terms) and not self._is_under_sum:
+            count = len(self._terms)
+            is_near = self.goal.is_random or self.stage >= Stage.AHEAD
+            choice = self.visible("sum", "prod"), self._is_step or (is_near and not self._has_sums)
+            if choice != self._choice:
+                self._choice, self.unfolding = choice, Unfolding(self.scope, *choice)
+            for rewrite in self.unfolding.rewrites(*self._terms):
+                self._note(rewrite.value)
+
+    @property
+    def _is_step(self) -> bool:
+        """Whether the goal speaks of two indices in a row. If it does not, x(T + 1) is best left as it is."""
+        indices = {(base, offset) for _, base, offset in sequence_terms(self.goal) if base.terms}
+        assumed = (each.formula for each in self.scope.assumed)
+        indices |= {(base, offset) for formula in assumed for _, base, offset in sequence_terms(formula)}
+        return any((base, offset + 1) in indices for base, offset in indices) or (
+            not self._ceiling and not indices
+        )
+
+    # Facts
+
+    def _instantiate(self, rounds: int, is_ahead: bool = False) -> None:
+        clauses = [clause for clause in self.scope.clauses if clause.conclusion.op in RELATIONS - {"!="}]
+        clauses = [each for each in clauses if not each.is_lemma or self.stage >= Stage.CLASSICAL]
+        # Of the next step only what the lines say is wanted, and bounds at its points.
+        lines = [
+            each
+            for each in clauses
+            if each.sentence is None or each.sentence.needs_proof or _is_of_a_point(each)
+        ]
+        clauses = lines if is_ahead else clauses
+        for _ in range(rounds):
+            found = [(c, values) for c in clauses for values in instances(self.scope, c, self.at_hand)]
+            for clause, values in found:
+                if (clause, values) not in self._tried and not self._is_beyond(clause, values):
+                    self._tried.add((clause, values))
+                    self._offer_instance(clause, values)
+            self._unfold()
+
+    def _is_beyond(self, clause: Clause, values: Values) -> bool:
+        """Whether the instance speaks of a later step than the goal does."""
+        moving = (
+            part for part in clause.parts if index_of(part) is not None and part.free & {*clause.variables}
+        )
+        terms = (found for part in moving for found in sequence_terms(clause.at(values, part)))
+        return any(offset > self._ceiling.get(base, offset) for _, base, offset in terms)
+
+    def _offer_instance(self, clause: Clause, values: Values) -> None:
+        relation = clause.at(values)
+        form = self.scope.algebra.difference(relation)
+        if not form.terms or (is_plain(relation) and self.scope.algebra.evident(relation)):
+            return
+        sentence = clause.sentence
+        is_line = sentence is not None and sentence.needs_proof
+        cost = 1 if sentence in self.scope.work.sentence.cites or not is_line else 2
+        cost += sum(not is_plain(premise) for premise in clause.premises) / 2
+        self.offer(Offer(relation, partial(clause.proved_at, values, self.scope.prove), cost, clause))
+
+    def _look_ahead(self) -> None:
+        offsets: dict[Form, set[int]] = {}
+        for _, base, offset in sequence_terms(self.goal):
+            offsets.setdefault(base, set()).add(offset)
+        for base in (base for base, found in offsets.items() if len(found) == 1 and not self._has_sums):
+            self._ceiling[base] += 1
+        self._instantiate(rounds=2, is_ahead=True)
+
+    def _add_classical(self) -> None:
+        scope, means = self.scope, self.visible("mean")
+        own = [term for term in self._visible if term in self._own or self._is_near(term)]
+        self._offer_all(jensen.of_means(scope, own, means))
+        for term in own:
+            self._offer_all(jensen.of_average(scope, term))
+        for indicator in self.visible("if"):
+            self._offer_all(classical.markov(scope, indicator, [mean.args[0] for mean in means]))
+        for term in self._own:
+            if term.op == "inner":
+                self._offer_all(
+                    classical.about_product(scope, next(iter(plain_form(_sizes(term)).terms), ()))
+                )
+        indices = [i for term in self._own if (i := index_of(term)) is not None]
+        for extremum in self.visible(*_EXTREMA):
+            places = (shifted(i, 0) for i in (*indices, *extremum.args[2:]))
+            self._offer_all(summing.extremum_bound(scope, extremum, place) for place in places)
+        self._unfold()
+
+    def _is_near(self, term: Term) -> bool:
+        """Whether it is a function of a mean that the goal may be about."""
+        return term.op in ("norm", "abs", "**") and any(part in self.opened for part in visible_parts(term))
+
+    # Sums
+
+    def _add_sums(self) -> None:
+        if self._is_under_sum:
+            return
+        ranges: dict[tuple[Form, ...], Term] = {}
+        for total in self.visible("sum", *_EXTREMA):
+            if as_rational(self.scope.algebra.form(total.args[3] - total.args[2])) is None:
+                ranges.setdefault(_limits(total), total)
+        for total in list(ranges.values())[:MOST_RANGES] if self._has_sums or ranges else ():
+            like = [each for each in self.visible("sum", *_EXTREMA) if _limits(each) == _limits(total)]
+            for each in like:
+                self._open(each)
+            self._offer_all(self._summed(Term("sum", total.args), like))
+            sums = [
+                each for each in self.visible("sum") if _limits(each) == _limits(total) and each.is_scalar
+            ]
+            self._offer_all(summing.shifts(self.scope, sums) if sums else ())
+        self._unfold()
+
+    def _summed(self, total: Term, like: list[Term]) -> Iterator[Offer]:
+        index, inner = self.scope.within(total)
+        bodies = {each: substitute(each.args[1], {each.args[0]: index}) for each in like}
+        sizes = [body if body.is_scalar else classical.norm(body) for body in bodies.values()]
+        inside = Pool(inner, Term("and", tuple(size >= 0 for size in sizes)), is_under_sum=True)
+        inside.suggest(summing.extremum_bound(inner, each, index) for each in like if each.op in _EXTREMA)
+        inside.grow(Stage.FACTS)
+        wanted = [body for each, body in bodies.items() if each in self._own and body.is_scalar]
+        signed = {term for size in sizes for term in (size,) if inner.algebra.evident(size >= 0)}
+        inside.suggest(
+            Offer(size >= 0, partial(inner.prove, size >= 0), 0.5, is_own=True)
+            for size in sizes
+            if size in signed
+        )
+        for offer in inside.usable:
+            if index in offer.relation.free and offer.relation.args[0].is_scalar:
+                yield from summing.summed(self.scope, total, offer)
+                for weight in summing.weights(self.scope, total, wanted, offer.relation):
+                    yield from summing.summed(self.scope, total, offer, weight)
+        for each in self.visible("sum"):
+            if each.is_scalar and _limits(each) == _limits(total):
+                leaf = substitute(each.args[1], {each.args[0]: index}) >= 0
+                if inner.algebra.evident(leaf):
+                    yield from summing.summed(
+                        self.scope, total, Offer(leaf, partial(inner.prove, leaf), 0, is_own=True)
+                    )
+
+
+def _is_of_a_point(clause: Clause) -> bool:
+    return [x.sort for x in clause.variables] == [Sort.VECTOR]
+
+
+def _limits(total: Term) -> tuple[Form, ...]:
+    return tuple(map(plain_form, total.args[2:]))
+
+
+def _difference(goal: Term) -> Term:
+    return goal.args[0] - goal.args[1] if goal.op in RELATIONS else Term("pi")
+
+
+def _sizes(product: Term) -> Term:
+    return classical.norm(product.args[0]) * classical.norm(product.args[1])

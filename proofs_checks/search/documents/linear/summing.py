@@ -1,0 +1,159 @@
+"""Sums as combinations of simplest sums, so that linearity, summed facts and telescoping are all linear."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+
+from proofs_checks.kernel.algebra import ONE_FORM
+from proofs_checks.kernel.facts import Step
+from proofs_checks.kernel.forms import Atom, Exponent, Form, factored, integer_power
+from proofs_checks.kernel.rules import AXIOMS
+from proofs_checks.kernel.signs import POSITIVE
+from proofs_checks.language.terms import ONE, ZERO, Term, conjuncts, equal, substitute
+from proofs_checks.search.documents.facts.clauses import clauses_of
+from proofs_checks.search.documents.facts.known import Known, for_any
+from proofs_checks.search.documents.facts.reading import (
+    is_state,
+    plain_form,
+    shifted,
+    small_and_large,
+    tidied,
+)
+from proofs_checks.search.documents.facts.scope import Scope, surplus_of
+from proofs_checks.search.documents.linear.offers import Offer, Parts, collected, state_parts, written_out
+from proofs_checks.search.engine.paths import NORMALISE
+from proofs_checks.search.forms.parts import form_of
+from proofs_checks.search.forms.shapes import added, term_of
+
+MOST_WEIGHTS = 2
+
+
+def summand(scope: Scope, total: Term) -> Term:
+    return substitute(total.args[1], {total.args[0]: scope.within(total)[0]})
+
+
+def _leaves(scope: Scope, total: Term, term: Term) -> Parts:
+    """The term as a combination, with fixed coefficients, of products that vary with the index."""
+    index, inner = scope.within(total)
+    (moving,) = plain_form(index).atoms
+
+    def varies(atom: Atom, e: Exponent = 1) -> bool:
+        return moving in atom.support or (isinstance(e, Form) and moving in e.support)
+
+    return collected(written_out(inner.algebra.form(term), varies), varies)
+
+
+def _added_up(
+    scope: Scope, total: Term, left: Term, op: str, right: Term, sums: Sequence[Term] = ()
+) -> tuple[Term, list[Term]]:
+    """The relation between `left` and the leaves of `right`, and the sums of all their summands."""
+    index = scope.within(total)[0]
+    leaves = {term_of(form_of(key)): c for key, c in _leaves(scope, total, right).items()}
+    pieces = [term_of(c) if leaf is ONE else term_of(c) * leaf for leaf, c in leaves.items()]
+    found = [total.with_args(index, leaf, *total.args[2:]) for leaf in leaves if leaf is not ONE]
+    return Term(op, (left, added(pieces) if pieces else 0 * right)), [*sums, *found]
+
+
+def _conclusion(relation: Term, sums: Sequence[Term]) -> Term:
+    return AXIOMS["sum_up"](relation, *sums).args[1]
+
+
+def _summed(scope: Scope, relation: Term, sums: Sequence[Term], each: Known) -> Known:
+    return scope.by_axiom("sum_up", relation, *sums, given=[scope.over_range(sums[0], each)])
+
+
+def spread(scope: Scope, total: Term) -> Iterator[Offer]:
+    index, inner = scope.within(total)
+    body = summand(scope, total)
+    whole = total.with_args(index, ONE * body, *total.args[2:])
+    relation, sums = _added_up(scope, total, ONE * body, "==", body, [whole])
+    if len(sums) != 2 or plain_form(sums[1]) != plain_form(total):
+        justify = lambda: _summed(scope, relation, sums, inner.checked(relation, NORMALISE))  # noqa: E731
+        yield Offer(_conclusion(relation, sums), justify, 0.5, is_own=True)
+
+
+def summed(scope: Scope, total: Term, offer: Offer, weight: Term = ONE) -> Iterator[Offer]:
+    """The sum, over the range of `total`, of a multiple of what holds within it."""
+    inner = scope.within(total)[1]
+    small, large = small_and_large(offer.relation)
+    op = "==" if offer.relation.op == "==" else "<="
+    relation, sums = _added_up(scope, total, ZERO, op, weight * (large - small))
+
+    def justify() -> Known:
+        known = offer.justify()
+        if op == "==":
+            return _summed(scope, relation, sums, inner.equal_by(relation, (weight, known)))
+        each = inner.combined(relation, weight * surplus_of(known), [known, inner.prove(weight >= 0)])
+        return _summed(scope, relation, sums, each)
+
+    if sums:
+        yield replace(offer, relation=_conclusion(relation, sums), justify=justify, cost=offer.cost + 0.5)
+
+
+def weights(scope: Scope, total: Term, wanted: Sequence[Term], relation: Term) -> list[Term]:
+    """The factors that give a part of the relation the coefficient which it has in a wanted summand."""
+    index, inner = scope.within(total)
+    (moving,) = plain_form(index).atoms
+    given = state_parts(inner.algebra.form(_without_means(relation.args[0] - relation.args[1])))
+    found = {}
+    for term in wanted:
+        for key, c in state_parts(inner.algebra.form(_without_means(term))).items():
+            for other, d in given.items():
+                if not key or not other or set(other).isdisjoint(key) or not factored(d)[0]:
+                    continue
+                ratio = c * form_of(key) * integer_power(*factored(d * form_of(other)), -1)
+                weight = form_of(tuple(pair for pair in factored(ratio)[1] if moving in pair[0].support))
+                atoms = [atom for atom in weight.atoms if is_state(atom)]
+                if weight != ONE_FORM and all(inner.algebra.sign(atom**1) == POSITIVE for atom in atoms):
+                    found[weight] = term_of(-weight if inner.algebra.sign(-weight) == POSITIVE else weight)
+    return list(found.values())[:MOST_WEIGHTS]
+
+
+def _without_means(term: Term) -> Term:
+    if term.op == "mean":
+        return _without_means(term.args[0])
+    return term.with_args(*map(_without_means, term.args)) if term.op in ("+", "-", "neg", "*", "/") else term
+
+
+def shifts(scope: Scope, sums: Sequence[Term]) -> Iterator[Offer]:
+    """Telescoping, for each of these sums over one range whose terms another has one step earlier."""
+    index, inner = scope.within(sums[0])
+
+    def kinds(term: Term) -> set[object]:
+        form = inner.algebra.form(term)
+        return {key or form for key in state_parts(form)}
+
+    present = set[object]().union(*(kinds(summand(scope, total)) for total in sums))
+    for total in sums:
+        body = summand(scope, total)
+        earlier = tidied(substitute(body, {index: index - 1}))
+        if (
+            len(_leaves(scope, total, body)) == 1
+            and kinds(earlier) != kinds(body)
+            and kinds(earlier) <= present
+        ):
+            steps = total.with_args(index, body - earlier, *total.args[2:])
+            ends = (tidied(substitute(body, {index: end})) for end in (total.args[3], total.args[2] - 1))
+            relation = equal(steps, next(ends) - next(ends))
+            yield Offer(relation, cache(partial(_telescoped, scope, relation, body)), 1, is_own=True)
+
+
+def _telescoped(scope: Scope, relation: Term, body: Term) -> Known:
+    index, step, first, last = (steps := relation.args[0]).args
+    n, start = scope.work.new_variable(index), shifted(first, -1)
+    value = substitute(body, {index: n}) - relation.args[1].args[1]
+    claim = equal(steps.with_args(index, step, first, n), value)
+    base, general = conjuncts(AXIOMS["induction"](claim, n, start).args[0])
+    premise, following = general.args[1].args
+    inner = scope.given(premise)
+    peeled = inner.by_axiom("sum_last", following.args[0])
+    grown = inner.equal_by(following, (ONE, peeled), (ONE, inner.assumed[-1]))
+    given = [Known(base, Step("normalise")), for_any(n, scope.implication(premise, grown))]
+    (clause,) = clauses_of(scope.by_axiom("induction", claim, n, start, given=given))
+    return clause.proved_at((last,), scope.prove)
+
+
+def extremum_bound(scope: Scope, extremum: Term, at: Term) -> Offer:
+    relation = AXIOMS["extremum_bounds"](extremum, at).args[1]
+    justify: Callable[[], Known] = partial(scope.by_axiom, "extremum_bounds", extremum, at)
+    return Offer(relation, justify, 1)

@@ -1,0 +1,194 @@
+"""Bounds on the size of a term, and the rule that a term below an integrable one is integrable."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from proofs_checks.kernel.expectation import Time, size
+from proofs_checks.kernel.facts import Step
+from proofs_checks.language.terms import ONE, ZERO, Term, apply, conjuncts
+from proofs_checks.search.documents.facts.known import Known, on_every_path
+from proofs_checks.search.documents.facts.reading import (
+    index_of,
+    is_known,
+    sequence_terms,
+    visible_parts,
+)
+from proofs_checks.search.documents.facts.scope import Effort, Scope, maybe, rewriting, surplus_of
+from proofs_checks.search.documents.linear.classical import replaced
+from proofs_checks.search.documents.linear.combination import Allowance, Bound, upper_bound
+from proofs_checks.search.documents.linear.pool import Pool, Stage
+from proofs_checks.search.documents.moves.induction import by_invariant, recursions
+from proofs_checks.search.documents.moves.signs import settle_signs
+from proofs_checks.search.engine.paths import NORMALISE, Stuck
+
+GUESS = Effort(60, 0)
+
+
+def dominated(
+    scope: Scope, body: Term, time: Time, bound: Term, leaves: Sequence[Term], *needs: Known
+) -> Known:
+    """By `needs` the body is evidently no larger in size than the bound, a combination of the leaves."""
+    pathwise = on_every_path(scope.checked(size(body) <= size(bound), NORMALISE, *needs))
+    means = (apply("mean", leaf, *time) for leaf in leaves)
+    return scope.by_axiom("dominated", apply("mean", body, *time), bound, *means, given=[pathwise])
+
+
+def as_unfolded(
+    scope: Scope,
+    body: Term,
+    time: Time,
+    bound: Term,
+    leaves: Sequence[Term],
+    equations: Callable[[Term], list[Known]],
+) -> Known:
+    """The body is the bound, once the equations have been applied to it."""
+    used = equations(body)
+    same = scope.checked(size(body) <= size(bound), rewriting(used, NORMALISE), *used)
+    return dominated(scope, body, time, bound, leaves, same)
+
+
+def below(
+    scope: Scope, body: Term, time: Time, known: Known, bound: Term, leaves: Sequence[Term], *signs: Known
+) -> Known:
+    """`known` has the surplus of `size(body) <= bound`. `signs` may be needed to see that."""
+    relation = size(body) <= bound
+    small = scope.combined(relation, surplus_of(known), [known, *signs])
+    positive = scope.evident(bound >= 0) or scope.combined(
+        bound >= 0, surplus_of(small) + size(body), [small]
+    )
+    return dominated(scope, body, time, bound, leaves, small, positive)
+
+
+def bound_of(scope: Scope, term: Term, allowance: Allowance, points: Sequence[Term] | None = None) -> Bound:
+    """An upper bound on a number. With `points` it tries harder, and takes facts at those points too."""
+    if (known := scope.evident(term <= 0)) is not None:
+        return Bound(known, ZERO, ())
+    settle_signs(scope, term)
+    pool = scope.kept(("bound", term, len(scope.clauses), points is None), lambda: Pool(scope, term <= 0))
+    pool.rejected.clear()
+    pool.at_hand.points += points or ()
+    for stage in (Stage.FACTS, Stage.AHEAD if points is None else Stage.CLASSICAL):
+        pool.grow(stage)
+        if (bound := maybe(upper_bound, pool, allowance)) is not None:
+            return bound
+    raise Stuck
+
+
+def triangle(scope: Scope, u: Term, v: Term) -> Known:
+    a, b, c = size(u), size(v), size(u + v)
+    if u.is_scalar:
+        return scope.prove(c <= a + b, GUESS)
+    schwarz = scope.by_axiom("cauchy_schwarz", u, v)
+    denial = c - (a + b)
+    total = denial * (denial + 2 * (a + b)) + 2 * surplus_of(schwarz.part(conjuncts(schwarz.formula)[0]))
+    closings = (Step("combine", (total,)), NORMALISE)
+    found = (maybe(scope.checked, c <= a + b, Step("contradict", (), (each,)), schwarz) for each in closings)
+    return scope.evident(c <= a + b) or next(filter(None, found), None) or scope.prove(c <= a + b)
+
+
+def size_of_product(scope: Scope, product: Term, u: Term, v: Term) -> Known:
+    relation = size(product) <= size(u) * size(v)
+    if product.op != "inner":
+        return scope.prove(relation, GUESS)
+    schwarz = scope.by_axiom("cauchy_schwarz", u, v)
+    return scope.checked(relation, Step("cases", (product >= 0,), (NORMALISE, NORMALISE)), schwarz)
+
+
+def bounded(scope: Scope, term: Term, time: Time) -> Known:
+    """`size(term) <= bound`, for some bound that is known at the time."""
+    found = scope.kept(
+        ("bounded", term, time, scope.work.routine), lambda: maybe(_bounded, scope, term, time)
+    )
+    if found is None:
+        raise Stuck
+    return found
+
+
+def _bounded(scope: Scope, term: Term, time: Time) -> Known:
+    if is_known(scope.algebra, term, time):
+        return Known(size(term) <= size(term), NORMALISE)
+    if term.op == "exp":
+        return _exponential(scope, term, bounded(scope, term.args[0], time))
+    for guess in _guesses(scope, term, time):
+        if (known := maybe(scope.prove, size(term) <= guess, GUESS)) is not None:
+            return known
+    if term.op == "/" and is_known(scope.algebra, term.args[0], time):
+        return _reciprocal(scope, term, time)
+    if term.op in ("*", "inner") and (known := maybe(_product, scope, term, time)) is not None:
+        return known
+    allowance = Allowance(time)
+    if not term.is_scalar or scope.algebra.evident(term >= 0):
+        bound = bound_of(scope, size(term), allowance)
+        return scope.follows(size(term) <= bound.value, (ONE, bound.known))
+    high, low = (bound_of(scope, side, allowance) for side in (term, -term))
+    relation = size(term) <= apply("max", high.value, low.value)
+    inner = scope.given(high.known.formula).given(low.known.formula)
+    return _discharged(scope, inner.prove(relation, GUESS), high.known, low.known)
+
+
+def _discharged(scope: Scope, known: Known, *facts: Known) -> Known:
+    """From what was proved given the facts, one after the other."""
+    scopes = [scope]
+    for fact in facts[:-1]:
+        scopes.append(scopes[-1].given(fact.formula))
+    for outer, fact in zip(scopes[::-1], facts[::-1], strict=True):
+        implication = outer.implication(fact.formula, known)
+        known = Known(
+            known.formula, Step("use", (implication.formula,), (NORMALISE,) * 2), (implication, fact)
+        )
+    return known
+
+
+def _exponential(scope: Scope, term: Term, inner: Known) -> Known:
+    relation = size(term) <= term.with_args(inner.formula.args[1])
+    return _discharged(scope, scope.given(inner.formula).prove(relation, GUESS), inner)
+
+
+def _product(scope: Scope, term: Term, time: Time) -> Known:
+    first, second = (bounded(scope, arg, time) for arg in term.args)
+    whole, (a, b) = size_of_product(scope, term, *term.args), map(size, term.args)
+    total = surplus_of(whole) + b * surplus_of(first) + (surplus_of(first) + a) * surplus_of(second)
+    return scope.combined(
+        size(term) <= first.formula.args[1] * second.formula.args[1], total, [whole, first, second]
+    )
+
+
+def _reciprocal(scope: Scope, term: Term, time: Time) -> Known:
+    """A divisor may be bounded below by the facts, or by its first value, as an adaptive step's is."""
+    top, divisor = term.args
+    start, known = divisor, recursions(scope)
+    for part, _, _ in sequence_terms(divisor):
+        start = (
+            replaced(start, part, known[part.name].at(known[part.name].first))
+            if part.name in known
+            else start
+        )
+    if start is divisor:
+        low = bound_of(scope, -divisor, Allowance(time))
+        least, fact = -low.value, low.known
+    else:
+        least = Pool(scope, start <= 0).unfolding(start)
+        fact = by_invariant(scope, divisor >= least)
+    if not is_known(scope.algebra, least, time):
+        raise Stuck
+    scope.learn(scope.prove(least > 0))
+    return _discharged(scope, scope.given(fact.formula).prove(size(term) <= size(top) / least, GUESS), fact)
+
+
+def _guesses(scope: Scope, term: Term, time: Time) -> Iterator[Term]:
+    """A term that is normalised or cut off may be at most 1, or the level of the cut."""
+    parts = visible_parts(term)
+    cuts = [
+        p
+        for p in parts
+        if p.op in ("if", "min", "max", "sin", "cos") or (p.op == "/" and p.args[1].is_random)
+    ]
+    if (
+        cuts
+        and term.op not in ("+", "-")
+        and all(p.op != "call" or index_of(p) is not None or not p.is_scalar for p in parts)
+    ):
+        yield ONE
+        levels = (
+            arg for cut in cuts for arg in cut.args if arg.is_scalar and is_known(scope.algebra, arg, time)
+        )
+        yield from dict.fromkeys(size(level) for level in levels if level.op != "number")

@@ -1,0 +1,191 @@
+"""Shows that a mean exists.
+
+A term is integrable if it lies between two that are, and the earlier lines of a proof usually give such
+bounds. Where they do not, its shape decides. What a recursion defines is taken step by step.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from proofs_checks.kernel.expectation import Time, size
+from proofs_checks.kernel.rules import AXIOMS
+from proofs_checks.language.builder import ZERO_VECTOR
+from proofs_checks.language.terms import ONE, Term, apply, conjuncts
+from proofs_checks.search.documents.facts.known import Known, on_every_path, restated
+from proofs_checks.search.documents.facts.matching import anchors
+from proofs_checks.search.documents.facts.reading import (
+    free_parts,
+    is_known,
+    is_no_later,
+    names_in,
+    plain_form,
+    shifted,
+    tidied,
+    time_of,
+    visible_parts,
+)
+from proofs_checks.search.documents.facts.scope import Scope, maybe
+from proofs_checks.search.documents.facts.unfolding import Unfolding
+from proofs_checks.search.documents.linear.combination import Allowance, Bound
+from proofs_checks.search.documents.linear.means import towered
+from proofs_checks.search.documents.linear.pool import Pool
+from proofs_checks.search.documents.moves.domination import as_unfolded, below, bound_of, dominated
+from proofs_checks.search.documents.moves.induction import by_invariant, invariant, recursions
+from proofs_checks.search.documents.moves.lookup import looked_up, stated
+from proofs_checks.search.documents.moves.moments import Attempt, by_shape
+from proofs_checks.search.documents.moves.signs import settle_signs
+from proofs_checks.search.engine.paths import Stuck
+from proofs_checks.search.tactics.operators import Linear
+
+MOST_POTENTIALS = 3
+
+
+def integrable(scope: Scope, formula: Term) -> Known:
+    body, *rest = formula.args
+    if (plain := tidied(formula.with_args(_bare(body), *rest))) is not formula:
+        return restated(formula, scope.prove(plain))
+    with scope.work.alone("integrable", plain_form(formula)):
+        for attempt in _attempts(scope, body, tuple(rest)):
+            if (known := maybe(attempt)) is not None:
+                scope.add(known)
+                return known if known.formula is formula else restated(formula, known)
+    raise Stuck
+
+
+def _bare(body: Term) -> Term:
+    return _bare(body.args[1]) if body.op == "*" and body.args[0] is ONE else body
+
+
+def _attempts(scope: Scope, body: Term, time: Time) -> Iterator[Attempt]:
+    formula = apply("integrable", body, *time)
+    if is_known(scope.algebra, body, time):
+        yield partial(dominated, scope, body, time, body, [])
+        return
+    yield partial(looked_up, scope, formula)
+    if is_known(scope.algebra, unfolded := (unfolding := Unfolding(scope))(body), time):
+        yield partial(as_unfolded, scope, body, time, unfolded, [], unfolding.equations)
+    settle_signs(scope, body)
+    linear = Linear(lambda term: is_known(scope.algebra, term, time))
+    arranged = linear.arrange(body)
+    by_leaves = [partial(dominated, scope, body, time, arranged, list(linear.leaves))] * (
+        body not in linear.leaves
+    )
+    if body.op == "sum":
+        yield lambda: _first(scope.by_axiom("mean_of_sum", apply("mean", body, *time)))
+        return
+    if by_leaves and (body.op in ("*", "/", "neg", "inner") or _is_noise(scope, body, time)):
+        yield from by_leaves
+    if body.op == "mean" and body.args[1:]:
+        yield lambda: (towered(scope, body, time), looked_up(scope, formula))[1]
+    shapes = by_shape(scope, body, time) if body in linear.leaves else iter(by_leaves)
+    if body.op == "call" and body.is_scalar and any(part.op == "sum" for part in visible_parts(body)):
+        yield partial(_between, scope, body, time, True)
+    if body.is_scalar and not _is_noise(scope, body, time):
+        yield from _by_the_lines(scope, body, time)
+    yield from shapes
+    if body.is_scalar:
+        yield partial(_between, scope, body, time, True)
+        yield partial(_by_tonelli, scope, body, time, True)
+        yield from [partial(by_invariant, scope, formula)] * (not time)
+
+
+def _first(known: Known) -> Known:
+    return known.part(conjuncts(known.formula)[0])
+
+
+def _by_the_lines(scope: Scope, body: Term, time: Time) -> Iterator[Attempt]:
+    for potential in _potentials(scope) if not time else ():
+        if maybe(invariant, scope, apply("integrable", potential)):
+            yield partial(looked_up, scope, apply("integrable", body))
+            break
+    yield partial(_by_tonelli, scope, body, time, False)
+    yield partial(_between, scope, body, time, False)
+
+
+def _is_noise(scope: Scope, body: Term, time: Time) -> bool:
+    """Whether all that is unknown in it is drawn, and passes through no function and no recursion."""
+    unknown = (part for part in free_parts(body) if not is_known(scope.algebra, part, time))
+    return not any(part.op in ("call", "mean") or part.name in recursions(scope) for part in unknown)
+
+
+def _potentials(scope: Scope) -> list[Term]:
+    """The terms of a recursion whose conditional means the earlier lines bound, the latest first."""
+    clauses = [each for each in scope.clauses if each.sentence and each.conclusion.op == "integrable"]
+    bodies = (each.conclusion.args[0] for each in reversed(clauses) if each.conclusion.args[1:])
+    known = recursions(scope)
+    found = [body for body in dict.fromkeys(bodies) if body.is_scalar and names_in(body) & set(known)]
+    drawn = lambda body: any(p.op == "random" and p.name not in known for p in free_parts(body))  # noqa: E731
+    return [body for body in found if not drawn(body)][:MOST_POTENTIALS]
+
+
+def _bound(scope: Scope, term: Term, body: Term, time: Time, is_hopeful: bool) -> Bound:
+    """An integrable bound. A hopeful one may hold simpler terms that are not yet known to be integrable."""
+
+    def given(pool: Pool) -> Sequence[Term]:
+        found = (clause.at(values) for clause, values in stated(scope, "integrable", pool.at_hand))
+        bodies = (
+            each.args[0] for each in found if [*map(plain_form, each.args[1:])] == [*map(plain_form, time)]
+        )
+        own = scope.algebra.form(body)
+        return [each for each in bodies if each.is_scalar and scope.algebra.form(each) != own]
+
+    def guess(leaf: Term) -> float | None:
+        parts = [part for part in free_parts(leaf) if not is_known(scope.algebra, part, time)]
+        is_simpler = leaf.op == "sum" or all(
+            p.op not in ("call", "mean") or (not p.is_scalar and p.op == "call") for p in parts
+        )
+        if plain_form(leaf) in (plain_form(body), plain_form(size(body))) or not is_simpler:
+            return None
+        if _is_noise(scope, leaf, time) and (time or is_hopeful):
+            is_torn = leaf.op != "inner" and any(part.op in ("if", "min", "max") for part in parts)
+            return 6 if not is_torn else 20 if is_hopeful else None
+        if leaf.op != "sum" and any(part.op == "call" for part in parts):
+            return 60 if is_hopeful and all(part.op != "sum" for part in parts) else None
+        return 10 if is_hopeful else None
+
+    allowance = Allowance(time, given, guess, lambda leaf: scope.prove(apply("integrable", leaf, *time)))
+    points = [] if time else anchors(scope)[:1] or [ZERO_VECTOR]
+    return bound_of(scope, term, allowance, points if is_hopeful else None)
+
+
+def _above_lower_bound(scope: Scope, body: Term, time: Time, is_hopeful: bool) -> tuple[Term, Known, Bound]:
+    """The body less an integrable lower bound, that this is not negative, and minus that bound."""
+    low = _bound(scope, -body, body, time, is_hopeful)
+    excess = body + low.value if scope.algebra.form(low.value).terms else body
+    return excess, scope.evident(excess >= 0) or scope.follows(excess >= 0, (ONE, low.known)), low
+
+
+def _from_excess(scope: Scope, body: Term, time: Time, known: Known, low: Bound) -> Known:
+    if (excess := known.formula.args[0]) is body:
+        return known
+    scope.add(known)
+    return dominated(scope, body, time, ONE * excess - low.value, [ONE * excess, *low.leaves])
+
+
+def _between(scope: Scope, body: Term, time: Time, is_hopeful: bool) -> Known:
+    high = _bound(scope, body, body, time, is_hopeful)
+    excess, sign, low = _above_lower_bound(scope, body, time, is_hopeful)
+    known = below(scope, excess, time, high.known, high.value + low.value, [*high.leaves, *low.leaves], sign)
+    return _from_excess(scope, body, time, known, low)
+
+
+def _by_tonelli(scope: Scope, body: Term, time: Time, is_hopeful: bool) -> Known:
+    """A term that is bounded below is integrable if its conditional mean, one step earlier, is."""
+    (latest,) = time_of(scope.algebra, body)
+    later = shifted(latest, -1)
+    drawn = (
+        p for p in free_parts(Unfolding(scope)(body)) if p.op == "random" and p.name not in recursions(scope)
+    )
+    is_new = any(not is_known(scope.algebra, part, (later,)) for part in drawn)
+    is_new |= any(part.name in recursions(scope) for part in free_parts(body)) and is_hopeful
+    if body.op == "mean" or is_no_later(scope.algebra, (later,), time):
+        raise Stuck
+    if not (is_hopeful and is_new):
+        looked_up(scope, apply("integrable", body, later))
+    excess, sign, low = _above_lower_bound(scope, body, time, is_hopeful)
+    inner, mean = apply("mean", excess, later), apply("mean", excess, *time)
+    scope.add(scope.by_axiom("expect", sign.formula, inner, given=[on_every_path(sign)]))
+    outer = _between(scope, inner, time, is_hopeful)
+    either = conjuncts(AXIOMS["tower"](mean, later).args[0])[-1]
+    known = scope.by_axiom("tower", mean, later, given=[restated(either, on_every_path(sign), outer)])
+    return _from_excess(scope, body, time, _first(known), low)

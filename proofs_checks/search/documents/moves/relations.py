@@ -1,0 +1,236 @@
+"""The order in which an equation or an inequality is tried."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from proofs_checks.kernel.forms import factored, integer_power
+from proofs_checks.kernel.rules import Goal
+from proofs_checks.language.terms import ONE, RANGES, RELATIONS, ZERO, Term, apply, negate, substitute
+from proofs_checks.search.documents.facts.known import Known
+from proofs_checks.search.documents.facts.matching import instances
+from proofs_checks.search.documents.facts.reading import (
+    is_plain,
+    sequence_terms,
+    small_and_large,
+    visible_parts,
+)
+from proofs_checks.search.documents.facts.scope import GLANCE, Effort, Scope, rewriting
+from proofs_checks.search.documents.linear import summing
+from proofs_checks.search.documents.linear.classical import norm, replaced
+from proofs_checks.search.documents.linear.combination import combination
+from proofs_checks.search.documents.linear.inequalities import by_algebra, hypotheses_for
+from proofs_checks.search.documents.linear.offers import Offer
+from proofs_checks.search.documents.linear.pool import Pool, Stage
+from proofs_checks.search.documents.linear.selection import by_selection
+from proofs_checks.search.documents.moves.induction import by_invariant, inductions, recursions, up_to
+from proofs_checks.search.documents.moves.lookup import looked_up
+from proofs_checks.search.documents.moves.signs import by_parts, is_sign, settle_signs
+from proofs_checks.search.engine.paths import NORMALISE, Stuck
+from proofs_checks.search.forms.shapes import term_of
+
+Attempt = Callable[[], Known]
+MOST_CASES, MOST_FACTS = 2, 2
+
+
+def attempts(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]:
+    if is_plain(goal) and scope.allows(goal):
+        yield partial(_by_numbers, scope, goal, effort)
+    if goal.op == "!=":
+        yield from (partial(_from, scope, goal, apply(op, *goal.args), effort) for op in "><")
+        yield partial(looked_up, scope, goal)
+        return
+    settle_signs(scope, goal)
+    yield partial(_when_unfolded, scope, goal)
+    if goal.op == "==":
+        yield partial(_equation, scope, goal, effort)
+        return
+    if is_sign(goal) and goal.args[0].op in RANGES:
+        yield partial(by_parts, scope, goal)
+    pool, served = _pool(scope, goal), list[Offer]()
+    for stage in (Stage.ALGEBRA, Stage.FACTS, Stage.CLASSICAL)[: 2 + (effort.depth >= 0)]:
+        if stage >= pool.stage:
+            yield partial(_combined, pool, stage, served, effort)
+    if is_sign(goal) and goal.args[0].op not in RANGES:
+        yield partial(by_parts, scope, goal)
+    yield partial(by_selection, pool, served, effort.steps)
+    if effort.depth >= 0:
+        yield from _by_squares(scope, goal, effort)
+    if effort.depth > 0:
+        yield from _moves(pool, effort.shallower)
+
+
+def _pool(scope: Scope, goal: Term) -> Pool:
+    lemmas = sum(clause.is_lemma for clause in scope.clauses)
+    pool = scope.kept(("pool", goal, lemmas), partial(Pool, scope, goal))
+    pool.rejected.clear()
+    return pool
+
+
+def _by_numbers(scope: Scope, goal: Term, effort: Effort) -> Known:
+    problem = Goal(hypotheses_for(scope, goal, ()), goal)
+    return scope.checked(goal, by_algebra(scope, problem, effort.steps))
+
+
+def _from(scope: Scope, goal: Term, stronger: Term, effort: Effort) -> Known:
+    return scope.checked(goal, NORMALISE, scope.prove(stronger, effort))
+
+
+def _when_unfolded(scope: Scope, goal: Term) -> Known:
+    unfolding = _pool(scope, goal).unfolding
+    if not scope.algebra.evident(unfolding(goal)):
+        raise Stuck
+    equations = unfolding.equations(goal)
+    return scope.checked(goal, rewriting(equations, NORMALISE), *equations)
+
+
+def _equation(scope: Scope, goal: Term, effort: Effort) -> Known:
+    left, right = goal.args
+    if left.is_scalar:
+        return scope.checked(
+            goal, NORMALISE, *(scope.prove(each, effort) for each in (left <= right, left >= right))
+        )
+    short = scope.checked(
+        norm(left - right) <= 0, NORMALISE, scope.prove(norm(left - right) ** 2 <= 0, effort)
+    )
+    return scope.by_axiom("same_vector", left, right, given=[short])
+
+
+def _combined(pool: Pool, stage: Stage, served: list[Offer], effort: Effort) -> Known:
+    pool.grow(stage)
+    for offer in pool.usable if stage == Stage.FACTS and effort.depth >= 0 else ():
+        if offer.clause is not None and not offer.clause.is_lemma:
+            settle_signs(pool.scope, offer.relation)
+    return combination(pool, served)
+
+
+def _by_squares(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]:
+    """A norm is compared by its square, which is a sum of inner products."""
+    small, large = small_and_large(goal)
+
+    def prove() -> Known:
+        sign = scope.prove(large >= 0, GLANCE)
+        squares = scope.prove(goal.with_args(*(side**2 for side in goal.args)), effort)
+        rooted = scope.by_axiom("take_power", squares.formula, ONE / 2, given=[squares])
+        return scope.checked(goal, NORMALISE, rooted, sign)
+
+    if small.op == "norm" and large.op not in ("+", "-"):
+        yield prove
+
+
+# Moves that change the goal
+
+
+def _moves(pool: Pool, effort: Effort) -> Iterator[Attempt]:
+    scope, goal = pool.scope, pool.goal
+    by_induction = iter([partial(up_to, scope, goal, *each, effort) for each in inductions(scope, goal)])
+    is_recursive = any(term.name in recursions(scope) for term, _, _ in sequence_terms(goal))
+    is_one_step = len({offset for _, base, offset in sequence_terms(goal) if base.terms}) > 1
+    if scope.work.sentence.induction is not None or (is_recursive and not is_one_step and not pool.time):
+        yield from by_induction
+    for condition in list(dict.fromkeys(_conditions(pool)))[:MOST_CASES]:
+        yield partial(scope.split, condition, lambda inner: inner.prove(goal, effort))
+    yield from (partial(_with, pool, offers) for offers in _on_paths(pool, effort))
+    yield from (partial(_with, pool, offers) for offers in _term_by_term(pool, effort))
+    yield from _extremum(scope, goal, effort)
+    yield from by_induction
+    yield partial(by_invariant, scope, goal, effort)
+
+
+def _conditions(pool: Pool) -> Iterator[Term]:
+    """The cases that earlier lines have told apart, and the conditions in the goal."""
+    scope = pool.scope
+    found = []
+    for clause in (
+        each for each in scope.clauses if each.sentence and each.sentence.needs_proof and not each.is_lemma
+    ):
+        conditions = clause.sentence.conditions if clause.sentence else ()
+        for premise in (each for each in clause.premises if each in conditions and each.op in RELATIONS):
+            if not all(side.sort == "integer" for side in premise.args):
+                found += [clause.at(values, premise) for values in instances(scope, clause, pool.at_hand)[:1]]
+    found += [part.args[0] for part in visible_parts(pool.goal) if part.op == "if" and not is_plain(part)]
+    for condition in found:
+        is_open = not any(scope.algebra.evident(case) for case in (condition, negate(condition)))
+        if is_open and negate(condition) not in found[: found.index(condition)]:
+            yield condition
+
+
+def _with(pool: Pool, guess: Callable[[], list[Offer]]) -> Known:
+    pool.suggest(guess())
+    return combination(pool)
+
+
+def _proved(scope: Scope, claim: Term, effort: Effort) -> Offer:
+    known = scope.prove(claim, effort)
+    return Offer(claim, lambda: known, 0.1)
+
+
+def _on_paths(pool: Pool, effort: Effort) -> Iterator[Callable[[], list[Offer]]]:
+    """Without its means the goal may hold on every path, at least once a bound on a mean is taken off."""
+    scope, (small, large) = pool.scope, small_and_large(pool.goal)
+    form = scope.algebra.form
+
+    def means(term: Term) -> list[Term]:
+        return [p for p in visible_parts(term) if p.op == "mean" and p.is_scalar and p in pool.opened]
+
+    def opened(term: Term) -> Term:
+        if term in pool.opened and term.is_scalar:
+            return pool.opened[term]
+        return term.with_args(*map(opened, term.args)) if term.op in ("+", "-", "neg", "*", "/") else term
+
+    def rest(term: Term) -> Term:
+        for mean in means(term):
+            term = replaced(term, mean, ZERO)
+        return term
+
+    if not means(pool.goal) or opened(large - small) is large - small:
+        return
+    claims = []
+    for offer in (each for each in pool.usable if each.clause and means(each.relation)):
+        low, high = small_and_large(offer.relation)
+        if low.is_scalar and form(rest(high - low)).terms and form(rest(large - small)).terms:
+            ratio = form(rest(large - small)) * integer_power(*factored(form(rest(high - low))), -1)
+            if len(factored(ratio)[1]) <= len(factored(form(rest(large - small)))[1]) + 1 and is_plain(
+                term_of(ratio)
+            ):
+                claims.append(opened(small) + term_of(ratio) * opened(high - low) <= opened(large))
+    for claim in [*claims[:MOST_FACTS], opened(small) <= opened(large)]:
+        yield lambda claim=claim: [_proved(scope, claim, effort)]  # type: ignore[misc]
+
+
+def _term_by_term(pool: Pool, effort: Effort) -> Iterator[Callable[[], list[Offer]]]:
+    """Sums over one range are compared by their terms, each with its share of the rest."""
+    scope, (small, large) = pool.scope, small_and_large(pool.goal)
+    sums = [part for part in visible_parts(pool.goal) if part.op == "sum" and part.is_scalar]
+    if not sums or len({tuple(map(scope.algebra.form, each.args[2:])) for each in sums}) > 1:
+        return
+    total, (index, inner) = sums[0], scope.within(sums[0])
+    count = total.args[3] - total.args[2] + 1
+
+    def inside(term: Term) -> Term:
+        if term in sums:
+            return substitute(term.args[1], {term.args[0]: index})
+        if not any(part in sums for part in visible_parts(term)):
+            return term / count
+        if term.op in ("+", "-", "neg"):
+            return term.with_args(*map(inside, term.args))
+        holders = [arg for arg in term.args if any(part in sums for part in visible_parts(arg))]
+        if len(holders) > 1 or term.op not in ("*", "/") or (term.op == "/" and holders[0] is term.args[1]):
+            raise Stuck
+        return term.with_args(*(inside(arg) if arg is holders[0] else arg for arg in term.args))
+
+    def guess() -> list[Offer]:
+        return list(summing.summed(scope, total, _proved(inner, inside(small) <= inside(large), effort)))
+
+    yield guess
+
+
+def _extremum(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]:
+    """A maximum is below whatever all of its terms are below."""
+    small, large = small_and_large(goal)
+    is_strict = goal.op in ("<", ">")
+    for side, op, other in ((small, "<", large), (large, ">", small)):
+        if side.op == ("max_over" if op == "<" else "min_over"):
+            relation = apply(op if is_strict else f"{op}=", side, other)
+            yield lambda relation=relation: scope.follows(  # type: ignore[misc]
+                goal, (ONE, scope.by_axiom("extremum_attained", relation, effort=effort))
+            )

@@ -1,0 +1,141 @@
+"""Settles the signs that normal forms need: those of divisors, bases, and factors that serve as weights."""
+
+from collections.abc import Iterator
+
+from proofs_checks.kernel.forms import factored
+from proofs_checks.language.terms import INDEXED, RANGES, Sort, Term, apply
+from proofs_checks.search.documents.facts.known import Known
+from proofs_checks.search.documents.facts.reading import (
+    index_of,
+    is_plain,
+    names_in,
+    shifted,
+    split_index,
+    visible_parts,
+)
+from proofs_checks.search.documents.facts.scope import GLANCE, Scope, maybe
+from proofs_checks.search.documents.linear.inequalities import standard
+from proofs_checks.search.documents.linear.summing import summand
+from proofs_checks.search.documents.moves.induction import along, by_invariant
+from proofs_checks.search.engine.paths import NORMALISE, Stuck
+from proofs_checks.search.forms.samples import samples_of
+from proofs_checks.search.forms.shapes import term_of
+
+
+def settle_signs(scope: Scope, term: Term) -> None:
+    if not (seen := scope.kept(("signs", term, scope.work.routine), list)):
+        seen.append(term)
+        for operand, is_divisor in dict.fromkeys(_operands(term)):
+            _settle(scope, operand, is_divisor)
+        for part in visible_parts(term):
+            if part.op == "if" and part.args[2].op == "**" and part.args[2].args[1].sort == Sort.INTEGER:
+                maybe(_learn_next_power, scope, *part.args[2].args)
+            if part.op in RANGES and part.args[2].free | part.args[3].free:
+                settle_signs(scope.within(part)[1], summand(scope, part))
+
+
+def _learn_next_power(scope: Scope, base: Term, exponent: Term) -> None:
+    """Normal forms cannot take a factor out of q**(n + 1) if q may be 0, nor see through the case n = 0."""
+    if split_index(exponent)[1] > 0 and scope.algebra.evident(base >= 0):
+        scope.learn(standard(scope, "next power", q=base, n=shifted(exponent, -1)))
+
+
+def _operands(term: Term) -> Iterator[tuple[Term, bool | None]]:
+    """Each with whether it must not be zero; with None if it is a mere factor."""
+    for part in visible_parts(term):
+        match part.op, part.args:
+            case "/", (_, divisor):
+                yield divisor, True
+            case "log", (a,):
+                yield a, True
+            case "sqrt", (a,):
+                yield a, False
+            case "**", (base, exponent) if exponent.op != "number" or exponent.rational.denominator > 1:
+                yield base, False
+            case "*", (a, b) if not is_plain(a) and not is_plain(b):
+                factors = (each for side in (a, b) for each in _factors(side))
+                yield from (
+                    (each, None) for each in factors if each.op == "prod" or index_of(each) is not None
+                )
+            case "mean", (body, *_):
+                yield from _operands(body)
+
+
+def _factors(term: Term) -> list[Term]:
+    return (
+        [each for arg in term.args for each in _factors(arg)] if term.op in ("*", "/", "-", "+") else [term]
+    )
+
+
+def _is_quantity(term: Term) -> bool:
+    return term.is_scalar and (term.op in ("mean", "random", *INDEXED) or index_of(term) is not None)
+
+
+def _settle(scope: Scope, operand: Term, is_divisor: bool | None) -> None:
+    def is_open(term: Term) -> bool:
+        signs = scope.algebra.sign(scope.algebra.form(term))
+        return len(signs) > 1 and (is_divisor is True or -1 in signs or term.op != "mean")
+
+    def prove(relation: Term) -> Known:
+        if is_plain(relation):
+            return scope.prove(relation)
+        with scope.work.alone("sign", relation.args[0].op, names_in(relation)):
+            return scope.prove(relation, GLANCE)
+
+    def learn(term: Term, *ops: str) -> None:
+        for relation in (apply(op, term, 0) for op in ops):
+            if scope.algebra.evident(relation):
+                return
+            if (known := maybe(prove, relation)) is not None:
+                scope.learn(known)
+                return
+
+    if not operand.is_scalar or not is_open(operand):
+        return
+    for part in filter(_is_quantity, visible_parts(operand)):
+        if is_open(part) and is_open(operand):
+            learn(part, *(">", ">=")[part.op == "mean" and not is_divisor :])
+    for atom, _ in factored(scope.algebra.form(operand))[1] if is_open(operand) else ():
+        factor = term_of(atom**1)
+        if is_plain(factor) and is_open(factor):
+            seen = samples_of(scope.numbers).signs(scope.numbers.form(factor))
+            if len(seen - {0}) == 1:
+                learn(factor if 1 in seen else -factor, *(">", ">=")[0 in seen :])
+    if (
+        not is_plain(operand)
+        and not _is_quantity(operand)
+        and -1 in scope.algebra.sign(scope.algebra.form(operand))
+    ):
+        learn(operand, *(">", ">=")[not is_divisor :])
+
+
+def is_sign(formula: Term) -> bool:
+    left, right = formula.args
+    return formula.op in (">", ">=") and right.op == "number" and not right.rational and _is_quantity(left)
+
+
+def by_parts(scope: Scope, formula: Term) -> Known:
+    """The sign of a sum or the like from that of its terms, or of a recursion's term by induction."""
+    term = formula.args[0]
+    if term.op == "prod":
+        inner = scope.within(term)[1]
+        scope.add(
+            scope.over_range(
+                term, inner.prove(formula.with_args(summand(scope, term), formula.args[1]), GLANCE)
+            )
+        )
+        return along(scope, formula, term, GLANCE)
+    if term.op in RANGES:
+        index, inner = scope.within(term)
+        each = formula.with_args(summand(scope, term), formula.args[1])
+        given = [scope.over_range(term, inner.prove(each, GLANCE))]
+        if term.op != "sum":
+            return scope.by_axiom("extremum_attained", formula, given=given)
+        total = term.with_args(index, each.args[0], *term.args[2:])
+        return scope.checked(formula, NORMALISE, scope.by_axiom("sum_up", each, total, given=given))
+    if term.op == "mean":
+        scope.prove(formula.with_args(term.args[0], formula.args[1]), GLANCE)
+        return scope.by_axiom("expect", formula.with_args(term.args[0], formula.args[1]), term)
+    if index_of(term) is None:
+        raise Stuck
+    return by_invariant(scope, formula, GLANCE)
