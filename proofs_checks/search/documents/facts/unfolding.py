@@ -5,6 +5,7 @@ The kernel's rule `rewrite` does the same to normal forms, inside the arguments 
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cache, partial
 
 from proofs_checks.kernel.rules import AXIOMS
@@ -28,6 +29,14 @@ from proofs_checks.search.engine.paths import NORMALISE
 MOST_REWRITES, MOST_PEELED = 14, 2
 
 
+class Reach(Enum):
+    """Which recursions are applied. One of numbers is mostly left, so that its terms can be weights."""
+
+    FIRST_TERMS = auto()
+    VECTORS = auto()
+    NUMBERS = auto()
+
+
 @dataclass(frozen=True, eq=False)
 class Rewrite:
     value: Term
@@ -37,8 +46,8 @@ class Rewrite:
 class Unfolding:
     """A sum or product is cut down to the shortest like it among `siblings`."""
 
-    def __init__(self, scope: Scope, siblings: Iterable[Term] = (), has_recursions: bool = True) -> None:
-        self._scope, self._has_recursions = scope, has_recursions
+    def __init__(self, scope: Scope, siblings: Iterable[Term] = (), reach: Reach = Reach.VECTORS) -> None:
+        self._scope, self._reach = scope, reach
         self._shortest: dict[Hashable, int] = {}
         for total in (each for each in siblings if each.op in ("sum", "prod")):
             kind, offset = _kind(total)
@@ -86,9 +95,12 @@ class Unfolding:
         return self._rewrites[key]
 
     def _by_equation(self, term: Term) -> Rewrite | None:
-        if not self._has_recursions and (index := index_of(term)) is not None and index.free:
+        if self._reach == Reach.FIRST_TERMS and (index := index_of(term)) is not None and index.free:
             return None
-        return self._scope.kept(("equation", term), lambda: _by_equation(self._scope, term))
+        has_numbers = self._reach == Reach.NUMBERS
+        return self._scope.kept(
+            ("equation", term, has_numbers), lambda: _by_equation(self._scope, term, has_numbers)
+        )
 
     def _peeled(self, total: Term) -> Rewrite | None:
         kind, offset = _kind(total)
@@ -108,24 +120,28 @@ def _kind(total: Term) -> tuple[Hashable, int]:
     return (plain_form(without_limit), base), offset
 
 
-def is_rewrite(clause: Clause) -> bool:
-    """A recursion of numbers is left to the combination, which can then take its terms as weights."""
+def _is_rewrite(clause: Clause, has_numbers: bool) -> bool:
     equation, sentence = clause.conclusion, clause.sentence
     if equation.op != "==" or clause.is_lemma or (sentence is not None and sentence.needs_proof):
         return False
     left, right = equation.args
     if left.op not in (*SYMBOLS, "mean") or left in free_parts(right):
         return False
-    return not left.is_scalar or not clause.variables or (left.op == "mean" and not right.is_random)
+    return (
+        has_numbers
+        or not left.is_scalar
+        or not clause.variables
+        or (left.op == "mean" and not right.is_random)
+    )
 
 
-def _by_equation(scope: Scope, term: Term) -> Rewrite | None:
+def _by_equation(scope: Scope, term: Term, has_numbers: bool) -> Rewrite | None:
     form = scope.algebra.form
     for clause in scope.clauses:
         if (
             clause.conclusion.op == "=="
             and head(clause.conclusion.args[0]) == head(term)
-            and is_rewrite(clause)
+            and _is_rewrite(clause, has_numbers)
         ):
             for values in instances(scope, clause, AtHand(term)):
                 left, right = clause.at(values).args

@@ -201,7 +201,10 @@ class _Combination:
             if len(weak) == len(key) and all(not isinstance(e, int) or e > 0 for _, e in key):
                 weak = sorted(weak, key=lambda atom: len(self._scope.algebra.sign(atom**1)))[:-1]
             found.update(weak)
-        return frozenset(found)
+        time = self._allowance.time if self._allowance else None
+        return frozenset(
+            a for a in found if time is None or is_known(self._scope.algebra, atom_term(a), time)
+        )
 
     def _samples(self, weights: frozenset[Atom]) -> Samples:
         """Points that meet what is known of the parameters, and of the atoms that count as weights."""

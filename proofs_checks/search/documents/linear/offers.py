@@ -14,7 +14,7 @@ from proofs_checks.search.documents.facts.known import Known
 from proofs_checks.search.documents.facts.reading import is_state
 from proofs_checks.search.forms.shapes import CACHED
 
-_BLANK = Algebra()
+_definition = lru_cache(CACHED)(Algebra().definition)
 Parts = dict[Monomial, Form]
 
 
@@ -35,7 +35,7 @@ def written_out(form: Form, varies: Callable[[Atom], bool]) -> Form:
     def expanded(monomial: Monomial, c: fmpq) -> Form:
         for atom, e in monomial:
             whole = split_exponent(e)[0]
-            if whole > 0 and (known := _BLANK.definition(atom)) and whole >= known[0] and varies(atom):
+            if whole > 0 and (known := _definition(atom)) and whole >= known[0] and varies(atom):
                 rest = ((a, add_exponents(k, -known[0]) if a is atom else k) for a, k in monomial)
                 return written_out(Form({tuple(pair for pair in rest if pair[1] != 0): c}) * known[1], varies)
         return Form({monomial: c})

@@ -1,6 +1,6 @@
 """The relations that bear on a goal. They are gathered in stages, the nearest first."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from enum import IntEnum
@@ -9,7 +9,7 @@ from functools import cache, partial
 from proofs_checks.kernel.forms import Form, as_rational
 from proofs_checks.language.builder import ZERO_VECTOR
 from proofs_checks.language.errors import ClaimError
-from proofs_checks.language.terms import RANGES, RELATIONS, Sort, Term, substitute
+from proofs_checks.language.terms import RANGES, RELATIONS, Sort, Term, substitute, subterms
 from proofs_checks.search.documents.facts.clauses import Clause, Values
 from proofs_checks.search.documents.facts.matching import AtHand, instances
 from proofs_checks.search.documents.facts.reading import (
@@ -23,7 +23,7 @@ from proofs_checks.search.documents.facts.reading import (
     visible_parts,
 )
 from proofs_checks.search.documents.facts.scope import Scope
-from proofs_checks.search.documents.facts.unfolding import Unfolding
+from proofs_checks.search.documents.facts.unfolding import Reach, Unfolding
 from proofs_checks.search.documents.linear import classical, jensen, summing
 from proofs_checks.search.documents.linear.means import exposed
 from proofs_checks.search.documents.linear.offers import Offer, state_parts
@@ -35,9 +35,11 @@ _EXTREMA = ("max_over", "min_over")
 
 class Stage(IntEnum):
     ALGEBRA = 0  # what the goal's own terms satisfy
-    FACTS = 1  # the assumptions and earlier lines, at the goal's indices and points
-    AHEAD = 2  # the facts about the next step
-    CLASSICAL = 3  # sums of those, Jensen, Markov, lemmas, and facts at other points
+    LINES = 1  # the assumptions and earlier lines, at the goal's indices and points
+    FACTS = 2  # also those about two points, such as convexity
+    AHEAD = 3  # the facts about the next step
+    CLASSICAL = 4  # sums of the earlier lines, Jensen, Markov and lemmas
+    WIDE = 5  # sums of the assumptions, and facts at other points
 
 
 class Pool:
@@ -53,10 +55,11 @@ class Pool:
         self.offers: dict[Term, Offer] = {}
         self.opened: dict[Term, Term] = {}
         self.rejected: set[Term] = set()
+        self.takes: Callable[[Clause], bool] = lambda _: True
         self._is_under_sum = is_under_sum
         self._has_sums = any(part.op in RANGES for part in visible_parts(goal))
         self.unfolding = Unfolding(scope)
-        self._choice: tuple[list[Term], bool] = [], True
+        self._choice: tuple[list[Term], Reach] = [], Reach.VECTORS
         self._terms: dict[Term, None] = {}
         self._visible: dict[Term, None] = {}
         self._tried: set[object] = set()
@@ -70,21 +73,23 @@ class Pool:
             self._offer_all(classical.about_product(scope, key))
 
     def grow(self, stage: Stage) -> None:
-        if stage >= Stage.FACTS > self.stage:
-            self.stage = Stage.FACTS
-            self._instantiate(rounds=2)
+        for each in (Stage.LINES, Stage.FACTS):
+            if stage >= each > self.stage:
+                self.stage = each
+                self._instantiate(rounds=2 if each == Stage.LINES else 1)
         if stage >= Stage.AHEAD > self.stage:
             self.stage = Stage.AHEAD
             self._look_ahead()
         if stage >= Stage.CLASSICAL > self.stage:
             self.stage = Stage.CLASSICAL
-            self.at_hand.points += [
-                x for x in self._own if x.op == "variable" and x.sort == Sort.VECTOR and x is not _ORIGIN
-            ]
             self._instantiate(rounds=1)
             self._add_classical()
             self._add_sums()
-            self._instantiate(rounds=1)
+        if stage >= Stage.WIDE > self.stage:
+            self.stage = Stage.WIDE
+            vectors = (x for x in self._own if x.op == "variable" and x.sort == Sort.VECTOR)
+            self.at_hand.points += [x for x in vectors if x is not _ORIGIN]
+            self._add_sums()
 
     def offer(self, offer: Offer) -> None:
         if offer.relation not in self.offers and len(self.offers) < MOST_OFFERS:
@@ -150,7 +155,8 @@ class Pool:
         while count < len(self._terms) and not self._is_under_sum:
             count = len(self._terms)
             is_near = self.goal.is_random or self.stage >= Stage.AHEAD
-            choice = self.visible("sum", "prod"), self._is_step or (is_near and not self._has_sums)
+            reach = Reach.VECTORS if self._is_step or (is_near and not self._has_sums) else Reach.FIRST_TERMS
+            choice = self.visible("sum", "prod"), reach
             if choice != self._choice:
                 self._choice, self.unfolding = choice, Unfolding(self.scope, *choice)
             for rewrite in self.unfolding.rewrites(*self._terms):
@@ -172,12 +178,9 @@ class Pool:
         clauses = [clause for clause in self.scope.clauses if clause.conclusion.op in RELATIONS - {"!="}]
         clauses = [each for each in clauses if not each.is_lemma or self.stage >= Stage.CLASSICAL]
         # Of the next step only what the lines say is wanted, and bounds at its points.
-        lines = [
-            each
-            for each in clauses
-            if each.sentence is None or each.sentence.needs_proof or _is_of_a_point(each)
-        ]
-        clauses = lines if is_ahead else clauses
+        clauses = [c for c in clauses if self.takes(c) and (not is_ahead or _is_line(c) or _is_of_a_point(c))]
+        if self.stage == Stage.LINES:
+            clauses = [c for c in clauses if sum(x.sort == Sort.VECTOR for x in c.variables) < 2]
         for _ in range(rounds):
             found = [(c, values) for c in clauses for values in instances(self.scope, c, self.at_hand)]
             for clause, values in found:
@@ -187,7 +190,10 @@ class Pool:
             self._unfold()
 
     def _is_beyond(self, clause: Clause, values: Values) -> bool:
-        """Whether the instance speaks of a later step than the goal does."""
+        """Whether the instance speaks of a later step than the goal does, or of two far apart."""
+        points = [{base for _, base, _ in sequence_terms(v)} for v in values if v.sort == Sort.VECTOR]
+        if len({frozenset(bases) for bases in points if bases}) > 1 and self.stage < Stage.WIDE:
+            return True
         moving = (
             part for part in clause.parts if index_of(part) is not None and part.free & {*clause.variables}
         )
@@ -195,10 +201,16 @@ class Pool:
         return any(offset > self._ceiling.get(base, offset) for _, base, offset in terms)
 
     def _offer_instance(self, clause: Clause, values: Values) -> None:
-        relation = clause.at(values)
-        form = self.scope.algebra.difference(relation)
-        if not form.terms or (is_plain(relation) and self.scope.algebra.evident(relation)):
+        relation, algebra = clause.at(values), self.scope.algebra
+        points = [algebra.form(self.unfolding(value)) for value in values if value.sort == Sort.VECTOR]
+        key = clause, *points, *(plain_form(value) for value in values if value.is_scalar)
+        if (
+            key in self._tried
+            or len(set(points)) < len(points)
+            or (is_plain(relation) and algebra.evident(relation))
+        ):
             return
+        self._tried.add(key)
         sentence = clause.sentence
         is_line = sentence is not None and sentence.needs_proof
         cost = 1 if sentence in self.scope.work.sentence.cites or not is_line else 2
@@ -239,13 +251,12 @@ class Pool:
     # Sums
 
     def _add_sums(self) -> None:
-        if self._is_under_sum:
-            return
         ranges: dict[tuple[Form, ...], Term] = {}
         for total in self.visible("sum", *_EXTREMA):
             if as_rational(self.scope.algebra.form(total.args[3] - total.args[2])) is None:
                 ranges.setdefault(_limits(total), total)
-        for total in list(ranges.values())[:MOST_RANGES] if self._has_sums or ranges else ():
+        has_sums = any(part.op in RANGES for part in subterms(self.goal))
+        for total in list(ranges.values())[:MOST_RANGES] if has_sums else ():
             like = [each for each in self.visible("sum", *_EXTREMA) if _limits(each) == _limits(total)]
             for each in like:
                 self._open(each)
@@ -255,6 +266,7 @@ class Pool:
             ]
             self._offer_all(summing.shifts(self.scope, sums) if sums else ())
         self._unfold()
+        self._instantiate(rounds=1)
 
     def _summed(self, total: Term, like: list[Term]) -> Iterator[Offer]:
         index, inner = self.scope.within(total)
@@ -262,6 +274,8 @@ class Pool:
         sizes = [body if body.is_scalar else classical.norm(body) for body in bodies.values()]
         inside = Pool(inner, Term("and", tuple(size >= 0 for size in sizes)), is_under_sum=True)
         inside.suggest(summing.extremum_bound(inner, each, index) for each in like if each.op in _EXTREMA)
+        if self.stage < Stage.WIDE:
+            inside.takes = lambda clause: _is_line(clause) or _is_of_a_point(clause)
         inside.grow(Stage.FACTS)
         wanted = [body for each, body in bodies.items() if each in self._own and body.is_scalar]
         signed = {term for size in sizes for term in (size,) if inner.algebra.evident(size >= 0)}
@@ -271,7 +285,12 @@ class Pool:
             if size in signed
         )
         for offer in inside.usable:
-            if index in offer.relation.free and offer.relation.args[0].is_scalar:
+            is_due = (
+                self.stage >= Stage.WIDE
+                or not offer.is_own
+                or len(state_parts(inner.algebra.difference(offer.relation))) == 1
+            )
+            if is_due and index in offer.relation.free and offer.relation.args[0].is_scalar:
                 yield from summing.summed(self.scope, total, offer)
                 for weight in summing.weights(self.scope, total, wanted, offer.relation):
                     yield from summing.summed(self.scope, total, offer, weight)
@@ -282,6 +301,10 @@ class Pool:
                     yield from summing.summed(
                         self.scope, total, Offer(leaf, partial(inner.prove, leaf), 0, is_own=True)
                     )
+
+
+def _is_line(clause: Clause) -> bool:
+    return clause.sentence is None or clause.sentence.needs_proof
 
 
 def _is_of_a_point(clause: Clause) -> bool:

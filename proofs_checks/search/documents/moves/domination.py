@@ -66,7 +66,9 @@ def bound_of(scope: Scope, term: Term, allowance: Allowance, points: Sequence[Te
     pool = scope.kept(("bound", term, len(scope.clauses), points is None), lambda: Pool(scope, term <= 0))
     pool.rejected.clear()
     pool.at_hand.points += points or ()
-    for stage in (Stage.FACTS, Stage.AHEAD if points is None else Stage.CLASSICAL):
+    for stage in (Stage.LINES, Stage.FACTS, Stage.AHEAD if points is None else Stage.CLASSICAL):
+        if stage < pool.stage:
+            continue
         pool.grow(stage)
         if (bound := maybe(upper_bound, pool, allowance)) is not None:
             return bound

@@ -17,7 +17,7 @@ from proofs_checks.search.documents.facts.reading import (
     visible_parts,
 )
 from proofs_checks.search.documents.facts.scope import Effort, Scope, surplus_of
-from proofs_checks.search.documents.facts.unfolding import Unfolding
+from proofs_checks.search.documents.facts.unfolding import Reach, Unfolding
 from proofs_checks.search.documents.linear.classical import TWO
 from proofs_checks.search.documents.linear.inequalities import standard
 from proofs_checks.search.documents.linear.offers import collected, written_out
@@ -102,19 +102,15 @@ class _Moment:
                 yield self._of_exponential
             case _ if term.name not in recursions(scope):
                 yield self._if_bounded
-        if (unfolded := Unfolding(scope, self._shorter())(term)) is not term and term.op in (
-            "random",
-            "sum",
-            "call",
-        ):
-            yield partial(self._same, unfolded)
-        elif term.op == "random" and term.name in recursions(scope):
+        if term.op == "random" and term.name in recursions(scope) and not time:
             yield self._along_recursion
+        if term.op in ("random", "sum", "call") and (unfolded := self._unfolding()(term)) is not term:
+            yield partial(self._same, unfolded)
 
-    def _shorter(self) -> list[Term]:
-        """The sums that an induction has assumed something of."""
+    def _unfolding(self) -> Unfolding:
+        """A sum is cut down to the one that an induction has assumed something of."""
         parts = (part for clause in self._scope.clauses if clause.sentence is None for part in clause.parts)
-        return [part for part in (self._term, *parts) if part.op == "sum"]
+        return Unfolding(self._scope, [self._term, *parts], Reach.NUMBERS)
 
     def _by_facts(self) -> Iterator[Attempt]:
         """A higher moment or a bound, of the term or of the term plus something simpler."""
@@ -159,9 +155,7 @@ class _Moment:
     def _same(self, other: Term) -> Known:
         scope, leaf = self._scope, self._leaf(other)
         self._need(leaf)
-        return as_unfolded(
-            scope, self._body, self._time, leaf, [leaf], Unfolding(scope, self._shorter()).equations
-        )
+        return as_unfolded(scope, self._body, self._time, leaf, [leaf], self._unfolding().equations)
 
     def _lower(self, higher: Term, order: Term) -> Known:
         scope = self._scope

@@ -1,24 +1,44 @@
 """The order in which an equation or an inequality is tried."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from proofs_checks.kernel.forms import factored, integer_power
 from proofs_checks.kernel.rules import Goal
-from proofs_checks.language.terms import ONE, RANGES, RELATIONS, ZERO, Term, apply, negate, substitute
+from proofs_checks.language.terms import (
+    BINDERS,
+    INDEXED,
+    ONE,
+    PATH_BINDERS,
+    RANGES,
+    RELATIONS,
+    ZERO,
+    Sort,
+    Term,
+    apply,
+    equal,
+    negate,
+    substitute,
+    subterms,
+    variable,
+)
 from proofs_checks.search.documents.facts.known import Known
 from proofs_checks.search.documents.facts.matching import instances
 from proofs_checks.search.documents.facts.reading import (
     is_plain,
+    names_in,
     sequence_terms,
+    shifted,
     small_and_large,
+    surplus_term,
     visible_parts,
 )
 from proofs_checks.search.documents.facts.scope import GLANCE, Effort, Scope, rewriting
+from proofs_checks.search.documents.facts.unfolding import Reach, Unfolding
 from proofs_checks.search.documents.linear import summing
 from proofs_checks.search.documents.linear.classical import norm, replaced
 from proofs_checks.search.documents.linear.combination import combination
-from proofs_checks.search.documents.linear.inequalities import by_algebra, hypotheses_for
+from proofs_checks.search.documents.linear.inequalities import by_algebra, hypotheses_for, standard
 from proofs_checks.search.documents.linear.offers import Offer
 from proofs_checks.search.documents.linear.pool import Pool, Stage
 from proofs_checks.search.documents.linear.selection import by_selection
@@ -33,22 +53,28 @@ MOST_CASES, MOST_FACTS = 2, 2
 
 
 def attempts(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]:
-    if is_plain(goal) and scope.allows(goal):
+    if (is_plain(goal) and scope.allows(goal)) or _is_explicit(goal):
         yield partial(_by_numbers, scope, goal, effort)
     if goal.op == "!=":
         yield from (partial(_from, scope, goal, apply(op, *goal.args), effort) for op in "><")
         yield partial(looked_up, scope, goal)
+        return
+    if goal.is_random and not (start := _at_the_start(scope, goal)).is_random:
+        yield lambda: Unfolding(scope).restated(scope.prove(start, effort), goal)
         return
     settle_signs(scope, goal)
     yield partial(_when_unfolded, scope, goal)
     if goal.op == "==":
         yield partial(_equation, scope, goal, effort)
         return
+    for power in _next_powers(scope, goal):
+        yield partial(_with_factor_out, scope, goal, power, effort)
+        return
     if is_sign(goal) and goal.args[0].op in RANGES:
         yield partial(by_parts, scope, goal)
     pool, served = _pool(scope, goal), list[Offer]()
-    for stage in (Stage.ALGEBRA, Stage.FACTS, Stage.CLASSICAL)[: 2 + (effort.depth >= 0)]:
-        if stage >= pool.stage:
+    for stage in Stage:
+        if pool.stage <= stage <= (Stage.FACTS if effort.depth < 0 else Stage.WIDE) and stage != Stage.AHEAD:
             yield partial(_combined, pool, stage, served, effort)
     if is_sign(goal) and goal.args[0].op not in RANGES:
         yield partial(by_parts, scope, goal)
@@ -57,6 +83,26 @@ def attempts(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]:
         yield from _by_squares(scope, goal, effort)
     if effort.depth > 0:
         yield from _moves(pool, effort.shallower)
+
+
+def _is_explicit(goal: Term) -> bool:
+    """Whether it is about sums or products of explicit terms, and about nothing else but numbers."""
+    parts = list(subterms(goal))
+    return (
+        any(p.op in INDEXED for p in parts)
+        and not names_in(goal)
+        and all(p.sort != Sort.VECTOR for p in parts)
+    )
+
+
+def _at_the_start(scope: Scope, term: Term) -> Term:
+    """With first terms and empty sums written out, which only look random."""
+    if term.op == "sum" and term.is_scalar and not scope.algebra.form(term).terms:
+        return ZERO
+    if term.op in (*BINDERS, *PATH_BINDERS) or not term.is_random:
+        return term
+    inner = term.with_args(*(_at_the_start(scope, arg) for arg in term.args))
+    return Unfolding(scope, reach=Reach.FIRST_TERMS)(inner) if term.op == "random" else inner
 
 
 def _pool(scope: Scope, goal: Term) -> Pool:
@@ -83,6 +129,34 @@ def _when_unfolded(scope: Scope, goal: Term) -> Known:
     return scope.checked(goal, rewriting(equations, NORMALISE), *equations)
 
 
+def _next_powers(scope: Scope, goal: Term) -> Iterator[Term]:
+    """Each q**(n + 1) of the goal where q**n is assumed. As q may be 0, normal forms cannot relate them."""
+
+    def powers(terms: Iterable[Term]) -> list[Term]:
+        return [t for t in terms if t.op == "if" and t.args[2].op == "**" and t.args[1] is ONE]
+
+    for power in powers(visible_parts(goal)):
+        base, exponent = power.args[2].args
+        earlier = powers(part for clause in scope.clauses if clause.sentence is None for part in clause.parts)
+        if any(
+            each.args[2].args[0] is base and scope.algebra.evident(equal(each.args[2].args[1] + 1, exponent))
+            for each in earlier
+        ):
+            yield power
+
+
+def _with_factor_out(scope: Scope, goal: Term, power: Term, effort: Effort) -> Known:
+    base, exponent = power.args[2].args
+    general = standard(scope, "next power", q=base, n=shifted(exponent, -1))
+    equation = scope.equal_by(equal(power, general.formula.args[1]), (ONE, general))
+    known = scope.prove(replaced(goal, *equation.formula.args), effort)
+    hole = variable("hole")
+    same = scope.by_axiom(
+        "congruence", equation.formula, hole, replaced(surplus_term(goal), power, hole), given=[equation]
+    )
+    return scope.follows(goal, (ONE, known), (ONE, same))
+
+
 def _equation(scope: Scope, goal: Term, effort: Effort) -> Known:
     left, right = goal.args
     if left.is_scalar:
@@ -96,8 +170,11 @@ def _equation(scope: Scope, goal: Term, effort: Effort) -> Known:
 
 
 def _combined(pool: Pool, stage: Stage, served: list[Offer], effort: Effort) -> Known:
+    is_new, count = stage > pool.stage, len(pool.offers)
     pool.grow(stage)
-    for offer in pool.usable if stage == Stage.FACTS and effort.depth >= 0 else ():
+    if is_new and len(pool.offers) == count:
+        raise Stuck
+    for offer in pool.usable if stage == Stage.LINES and effort.depth >= 0 else ():
         if offer.clause is not None and not offer.clause.is_lemma:
             settle_signs(pool.scope, offer.relation)
     return combination(pool, served)

@@ -3,18 +3,15 @@
 from collections.abc import Iterator
 
 from proofs_checks.kernel.forms import factored
-from proofs_checks.language.terms import INDEXED, RANGES, Sort, Term, apply
+from proofs_checks.language.terms import INDEXED, RANGES, Term, apply
 from proofs_checks.search.documents.facts.known import Known
 from proofs_checks.search.documents.facts.reading import (
     index_of,
     is_plain,
     names_in,
-    shifted,
-    split_index,
     visible_parts,
 )
 from proofs_checks.search.documents.facts.scope import GLANCE, Scope, maybe
-from proofs_checks.search.documents.linear.inequalities import standard
 from proofs_checks.search.documents.linear.summing import summand
 from proofs_checks.search.documents.moves.induction import along, by_invariant
 from proofs_checks.search.engine.paths import NORMALISE, Stuck
@@ -28,16 +25,8 @@ def settle_signs(scope: Scope, term: Term) -> None:
         for operand, is_divisor in dict.fromkeys(_operands(term)):
             _settle(scope, operand, is_divisor)
         for part in visible_parts(term):
-            if part.op == "if" and part.args[2].op == "**" and part.args[2].args[1].sort == Sort.INTEGER:
-                maybe(_learn_next_power, scope, *part.args[2].args)
             if part.op in RANGES and part.args[2].free | part.args[3].free:
                 settle_signs(scope.within(part)[1], summand(scope, part))
-
-
-def _learn_next_power(scope: Scope, base: Term, exponent: Term) -> None:
-    """Normal forms cannot take a factor out of q**(n + 1) if q may be 0, nor see through the case n = 0."""
-    if split_index(exponent)[1] > 0 and scope.algebra.evident(base >= 0):
-        scope.learn(standard(scope, "next power", q=base, n=shifted(exponent, -1)))
 
 
 def _operands(term: Term) -> Iterator[tuple[Term, bool | None]]:

@@ -95,8 +95,8 @@ def _alternatives(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]
             ),
         )
 
-    # Of a mean it is asked that it exists or has no negative term, and of a power that its base has a sign.
-    signs = [part for part in goal.args if part.op in ("surely", "and")]
+    # A mean must exist or have no negative term, and a power's base must have a sign. Signs are cheaper.
+    signs = [part for part in goal.args if part.op in ("surely", "and", ">=")]
     yield from (partial(by, part, GLANCE) for part in signs)
     yield partial(looked_up, scope, goal)
     yield from (partial(by, part, effort) for part in goal.args)
