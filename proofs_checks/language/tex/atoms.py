@@ -215,7 +215,10 @@ def _read(token: Token, stream: Stream, depth: int) -> Iterator[Atom]:
     if _SILENT.fullmatch(text):
         return
     if text == "{":
-        yield from atoms(stream.until("}", token), depth)
+        inside = atoms(stream.until("}", token), depth)
+        if [each.text for each in inside] == [","]:  # It is typed so inside a number.
+            inside = [Atom("unread", "a comma in a number may mark thousands or decimals", span)]
+        yield from inside
     elif text in ("_", "^"):
         yield Atom("script", text, span, (argument(),))
     elif re.fullmatch(r"left|right|[bB]igg?[lr]", name):

@@ -239,7 +239,7 @@ class _Translator(Cursor):
             case "frac", [top, bottom]:
                 return replace(parts[0], text=f"({tight(top, '*')}/{tight(bottom)})")
             case "sqrt", [radicand, *degree]:
-                return Part(f"({radicand})^(1/{tight(degree[0])})" if degree else f"sqrt({radicand})")
+                return Part(f"(({radicand})^(1/{tight(degree[0])}))" if degree else f"sqrt({radicand})")
             case "binom" | "norm" | "abs" as name, texts:
                 self.habits.vectors.update(parts[0].ends if name == "norm" else ())
                 return Part(f"|{texts[0]}|" if name == "abs" else f"{name}({', '.join(texts)})")

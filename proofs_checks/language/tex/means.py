@@ -27,6 +27,8 @@ def read_mean(cursor: Cursor, letter: str) -> Part:
     following = cursor.peek()
     if opening and (given or letter == "P" or opening.text != "(" or not following or following.text != "^"):
         inside = _event(cursor, row) if letter == "P" else cursor.of(row)
+        if following and following.text == "^" and len(list(split(row, "operator", "-"))) > 1:
+            cursor.notes.guesses.append(f"the power is read as that of the mean of {inside.text}")
     else:
         cursor.place = start
         inside = cursor.factor()

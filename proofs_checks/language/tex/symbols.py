@@ -13,6 +13,9 @@ from proofs_checks.language.tex.habits import Habits
 from proofs_checks.language.tex.means import read_mean
 from proofs_checks.language.tex.ranges import read_range
 
+_FUNCTION_LETTERS = ("f", "g", "h", "F", "phi", "psi", "Phi", "Psi", "ell")
+_STEP = r"0|[i-nstKNT]( [-+] \d)?"
+
 
 def read_stem(cursor: Cursor, atom: Atom) -> str:
     """A letter with its accents. The scripts under an accent are put back after it."""
@@ -45,6 +48,10 @@ def _name(cursor: Cursor, stem: str, at: Atom) -> tuple[str, str]:
     )
     if upper and (is_marked or stem in cursor.habits.timed) and _is_time(cursor, stem, upper, bool(indices)):
         indices.insert(0, cursor.of(upper[1:-1] if is_marked else upper).text)
+        if stem not in cursor.habits.timed | cursor.habits.vectors and not re.fullmatch(_STEP, indices[0]):
+            cursor.notes.guesses.append(
+                f"the ({indices[0]}) on {stem} is read as an index, and not as a power"
+            )
         upper = []
     elif upper and not any(each.text in ("top", "T", "frac") or each.kind == "number" for each in upper[:1]):
         cursor.habits.raised.add(stem)
@@ -95,6 +102,8 @@ def read_name(cursor: Cursor, stem: str, atom: Atom, prefix: str = "") -> Part:
     ):
         is_lone = len(arguments) > 1 or _is_lone(arguments[0])
         habits.called.update([stem] * is_lone)
+        if not is_lone and habits.is_settled and stem in _FUNCTION_LETTERS and stem not in habits.standing:
+            cursor.notes.guesses.append(f"{stem} before a bracket is read as a factor, and not as a function")
         cursor.place, arguments = (cursor.place, arguments) if is_lone else (start, None)
     if (
         arguments is not None
@@ -165,6 +174,8 @@ def read_word(cursor: Cursor, atom: Atom) -> Part:
     following = cursor.peek()
     if not arguments and following and cursor.starts_factor() and following.kind != "word":
         raise ClaimError(f"it is not clear how far {word} reaches; put its argument in brackets")
+    if not arguments and following and following.text == "/":
+        cursor.notes.guesses.append(f"{word} is read as ending before the slash")
     if "^" in scripts and scripts["^"][0].text == "-":
         raise ClaimError(f"{word}^{{-1}} may be an inverse or a reciprocal")
     cursor.give_back(scripts.get("^"), atom)
