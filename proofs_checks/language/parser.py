@@ -15,9 +15,10 @@ from proofs_checks.language.inference import Slot, Sorts, View, sequences, with_
 from proofs_checks.language.names import GRADIENT, spelling_key
 from proofs_checks.language.proofs.sentences import Source, read_sentence
 from proofs_checks.language.scope import Declaration, Mention, Scope, listed, vetted
+from proofs_checks.language.slips import hidden_parameter, in_claim, side_conditions, symbol_names
 from proofs_checks.language.syntax.tree import Node
 from proofs_checks.language.syntax.vocabulary import may_be_function
-from proofs_checks.language.terms import INDEXED, Sort, Term, conjuncts, subterms
+from proofs_checks.language.terms import INDEXED, Sort, Term, conjuncts, subterms, surely
 
 
 def parse(text: str, scope: Scope | None = None) -> Term:
@@ -84,6 +85,7 @@ class _Text:
     role: str
     text: str
     tree: Node
+    is_own: bool = True  # and not the condition of a quantifier over the statement
 
 
 @contextmanager
@@ -105,11 +107,25 @@ def _spelt_classes(assumption: str) -> list[str]:
         raise ClaimError("a set needs a .proof file")
     if not lines[0].topic:
         return [assumption]
+    if any(node.start < len(line.source.text) for line in lines for node in line.quantifiers):
+        raise ClaimError(f"in {assumption!r}: give the class and what has a quantifier as two assumptions")
     return [
         line.written.removeprefix(line.source.text) or line.tree.source(line.text)
         for line in lines
         if line.tree
     ]
+
+
+def _slips(assumption: _Text, formula: Term) -> Iterator[str]:
+    tree, inside = assumption.tree, formula
+    yield from hidden_parameter(tree, formula)
+    while tree.kind == "forall":
+        names = []
+        for node in tree.indices:
+            names.append((node, inside.args[0]))
+            inside = inside.args[1]
+        yield from side_conditions(assumption.text, names, tree.args[:-1], formula)
+        tree, inside = tree.args[-1], inside.args[1] if tree.args[:-1] else inside
 
 
 def _text(role: str, text: str) -> _Text:
@@ -136,7 +152,11 @@ class _ClaimReader:
         # A quantifier over the whole statement gives assumptions, so that a witness can show its variables.
         while (whole := self._texts[0]).tree.kind == "forall":
             *conditions, body = (replace(whole, tree=part) for part in whole.tree.args)
-            self._texts = [body, *self._texts[1:], *(replace(each, role="assumption") for each in conditions)]
+            self._texts = [
+                body,
+                *self._texts[1:],
+                *(replace(each, role="assumption", is_own=False) for each in conditions),
+            ]
 
     def _gather(self) -> None:
         """The mentions in the claim, and in the definitions that it reaches."""
@@ -243,7 +263,11 @@ class _ClaimReader:
                 raise ClaimError(
                     f"the {each.role} {each.text!r} compares nothing; use one of < <= > >= == !="
                 )
-            parts.append(conjuncts(formula) or [formula])
+            for advice in _slips(each, formula) if each.role == "assumption" else ():
+                raise ClaimError(f"in the assumption {each.text!r}: {advice}")
+            found = conjuncts(formula) or [formula]
+            # As in a document, what is assumed of a random term holds on every path.
+            parts.append(list(map(surely, found)) if each.role == "assumption" and each.is_own else found)
         claim = Claim(tuple(parts[0]), tuple(dict.fromkeys(part for each in parts[1:] for part in each)))
         refuse_inner_orders(claim.links, claim.assumptions)
         if any(
@@ -252,6 +276,9 @@ class _ClaimReader:
             for node in each.tree.walk()
         ):
             self._refuse_idle_names(claim)
+        if symbol_names(claim.formula):
+            for advice in in_claim(claim):
+                raise ClaimError(advice)
         return claim
 
     def _refuse_idle_names(self, claim: Claim) -> None:

@@ -215,3 +215,26 @@ def test_random_names_and_functions():
     claim = read("E[f(X)] <= E_t[g_{t+1}] given E[|X|] < inf", random="X g", functions="f")
     assert shown(claim) == "E[f(X)] <= E[g(t + 1) | t - 1] given integrable(abs(X))"
     assert {term.name for term in subterms(claim.formula) if term.op == "random"} == {"X", "g"}
+
+
+@pytest.mark.parametrize(
+    ("statement", "assumption", "cause"),
+    [
+        ("sum(a_t, t, 1, T) >= 0", "a_t >= 0", "nothing quantifies t"),
+        ("x_2 >= x_1", "x_{n+1} >= x_n", "nothing quantifies n"),
+        ("a_0 <= G", "a_t <= G for t >= 0, G > 0", "a hypothesis or a quantifier"),
+        ("a <= s", "a <= s for some s > 0", "no other line"),
+        ("F(x) >= 0", "F is convex and F(y) >= 0 for all y", "two assumptions"),
+        ("E_xi[g_t] = 0", "E[g_t] = 0 for t >= 1", "which step xi is"),
+        ("E[g | Y] = E[g]", "Y > 0", "the number of a step"),
+        ("E_t[g_{i,t}] = 0", "t >= 1", "put the step first"),
+    ],
+)
+def test_an_assumption_that_would_say_less_or_more_than_was_meant_is_refused(statement, assumption, cause):
+    with pytest.raises(ClaimError, match=cause):
+        read_claim(statement, [assumption], random="g" * ("E" in statement))
+
+
+def test_an_assumption_on_a_random_term_holds_on_every_path():
+    claim = read_claim("E[X] >= 0", ["X >= 0 and c > 0"], random="X")
+    assert list(map(str, claim.assumptions)) == ["surely(X >= 0)", "c > 0"]

@@ -1,4 +1,4 @@
-"""Sentences that have a literal meaning which their author can hardly have had in mind."""
+"""Sentences of a document that have a literal meaning which their author can hardly have had in mind."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,7 +8,8 @@ from proofs_checks.language.errors import Misreading
 from proofs_checks.language.names import NAME, plain, subscripted
 from proofs_checks.language.notation import Notation
 from proofs_checks.language.proofs.places import Entry
-from proofs_checks.language.terms import INDEXED, SYMBOLS, Sort, Term, conjuncts, free_variables, subterms
+from proofs_checks.language.slips import hidden_parameter, side_conditions, stray_steps, symbol_names
+from proofs_checks.language.terms import Term, conjuncts, subterms
 
 
 def refuse_slips(
@@ -23,10 +24,10 @@ def refuse_slips(
     slips = [
         *_undrawn(entry, formula, notation),
         *_cut_loose(formula, used, context, notation),
-        *_stray_steps(formula, quantified, context),
+        *stray_steps(formula, {*quantified.values(), *(x for each in context for x in each.statement.free)}),
     ]
     if entry.kind == "assume" and not entry.line.topic:
-        slips += [*_side_conditions(entry, formula, quantified), *_updates(formula, notation)]
+        slips += [*_closing_words(entry, formula, quantified), *_updates(formula, notation)]
     if slips:
         raise Misreading(entry.line.position, slips[0])
 
@@ -38,7 +39,7 @@ def _undrawn(entry: Entry, formula: Term, notation: Notation) -> Iterator[str]:
         return any(each.op == "random" or each in notation.first_terms for each in subterms(term))
 
     means = [each for each in subterms(formula) if each.op in ("mean", "integrable")]
-    fixed = [each for each in means if (each.args[0].free or _symbols(each)) and not is_drawn(each)]
+    fixed = [each for each in means if (each.args[0].free or symbol_names(each)) and not is_drawn(each)]
     # Where there is noise, a step may well take the mean of a constant, and so may a result beside another.
     is_allowed = {
         "step": any(each.kind == "random" for each in entry.level.names.values()),
@@ -52,51 +53,26 @@ def _cut_loose(
     formula: Term, quantified: Mapping[str, Term], context: Sequence[Sentence], notation: Notation
 ) -> Iterator[str]:
     """A quantified name is new, so it has nothing to do with a parameter or a term that is spelt the same."""
-    symbols = _symbols(formula)
+    symbols = symbol_names(formula)
     sequences = {notation.subscripts[name][0] for name in symbols & notation.subscripts.keys()}
     for name, x in quantified.items():
         if (stem := (subscripted(name) or ("",))[0]) in sequences:
             yield f"{name} is a term of {stem}, and cannot be quantified; a first term is arbitrary as it is"
         elif x.name != name:
             recursions = (each.statement for each in context if each.kind == "definition")
-            reached = (formula, *(each for each in recursions if _symbols(each) & symbols))
+            reached = (formula, *(each for each in recursions if symbol_names(each) & symbols))
             if any(parameter.name == name for each in reached for parameter in each.free):
                 yield f"a definition depends on the parameter {name}; drop it from 'for', or rename it there"
 
 
-def _stray_steps(formula: Term, quantified: Mapping[str, Term], context: Sequence[Sentence]) -> Iterator[str]:
-    """In `E_xi[...]` the subscript says what is drawn. As a step it would be an arbitrary one."""
-    parts = list(subterms(formula))
-    times = [time for each in parts if each.op == "mean" for time in each.args[1:]]
-    counted = [each for each in parts if each.op in SYMBOLS] + [each.statement for each in context]
-    counted += [limit for each in parts if each.op in INDEXED for limit in each.args[2:]]
-    known = {*quantified.values(), *(x for each in counted for x in each.free)}
-    for x in free_variables(*times):
-        if x in formula.free and x not in known:
-            yield f"nothing says which step {x.name} is; write E_t for the mean given the steps before t"
-
-
-def _side_conditions(entry: Entry, formula: Term, quantified: Mapping[str, Term]) -> Iterator[str]:
-    """In `Assume a_t <= G for t >= 0, G > 0` the end is one more hypothesis, and no quantifier."""
+def _closing_words(entry: Entry, formula: Term, quantified: Mapping[str, Term]) -> Iterator[str]:
     line = entry.line
     if re.search(rf"\bfor\s+(all|every|each|{NAME}\s*[<>=≤≥])|\band\s+{NAME}\s*[<>=≤≥]", plain(line.hint)):
         yield "what follows 'by' or 'since' is not assumed; put it last, after the whole hypothesis"
-    if line.tree and line.tree.kind == "exists" and formula.args[0].args[0].sort != Sort.INTEGER:
-        name = line.tree.indices[0].text
-        yield f"after 'for some', no other line can speak of {name}; join its bounds on with 'and'"
-    arguments = {x for each in subterms(formula) if each.op in (*SYMBOLS, "mean") for x in each.free}
+    yield from hidden_parameter(line.tree, formula) if line.tree else ()
     for frame in (each for each in entry.frames if each.line is line):
-        for place, node in enumerate(frame.names):
-            x = quantified[entry.scope.spelt(node)]
-            is_ranged = any(
-                each.kind in ("chain", "interval") and node in each.args for each in frame.conditions
-            )
-            is_plain = place == 0 and re.search(r"(?i)(all|every|each|any|∀)", line.text[: node.start][-30:])
-            if is_ranged and not is_plain and x.sort == Sort.REAL and x not in arguments:
-                yield (
-                    f"the bound on {node.text} may be a hypothesis or a quantifier; "
-                    f"assume it on a line of its own, or write 'for all {node.text} with ...'"
-                )
+        names = [(node, quantified[entry.scope.spelt(node)]) for node in frame.names]
+        yield from side_conditions(line.text, names, frame.conditions, formula)
 
 
 def _updates(formula: Term, notation: Notation) -> Iterator[str]:
@@ -113,7 +89,3 @@ def _updates(formula: Term, notation: Notation) -> Iterator[str]:
 
 def _summands(term: Term) -> list[Term]:
     return [part for arg in term.args for part in _summands(arg)] if term.op in ("+", "-", "neg") else [term]
-
-
-def _symbols(term: Term) -> set[str]:
-    return {each.name for each in subterms(term) if each.op in SYMBOLS}
