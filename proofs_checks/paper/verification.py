@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -12,8 +12,7 @@ from proofs_checks.checking.workers import Crew, Ending
 from proofs_checks.paper.contents import paper_ledger
 from proofs_checks.paper.entries import Entry, Theorem
 from proofs_checks.paper.review import Review, review
-from simulations.numerics import xla
-from simulations.studies.suite import standard_suite, suite_ids
+from simulations.studies.suite import suite_ids, suite_in_worker
 
 if TYPE_CHECKING:
     from simulations.reports.results import Simulation
@@ -71,7 +70,7 @@ def verify(
 
     def work(batch: list[Entry] | None) -> None:
         if batch is None:
-            simulated[0] = crew.run(partial(_simulate, prefixes), _SECONDS)
+            simulated[0] = crew.run(partial(suite_in_worker, prefixes), _SECONDS)
         for entry in batch or ():
             found[entry.id] = review(entry, ledger, "all" if search else "never", crew)
         advance(total=len(jobs))
@@ -80,11 +79,6 @@ def verify(
     failure = simulated[0].failure and f"the simulations {simulated[0].failure}"
     reviews = tuple(found[entry.id] for entry in entries)
     return Verification(reviews, simulated[0].value or (), failure, ledger.numbered)
-
-
-def _simulate(prefixes: Sequence[str]) -> Iterator[tuple[Simulation, ...]]:
-    xla.claim_process()  # This runs in a worker of our own.
-    yield standard_suite(prefixes)
 
 
 def _batches(entries: Sequence[Entry]) -> list[list[Entry]]:

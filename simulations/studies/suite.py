@@ -1,9 +1,10 @@
 """The comparisons of theory with simulation that `hsgd verify` makes. Listing them needs no JAX."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from simulations.numerics import xla
 from simulations.reports.results import Simulation
 
 if TYPE_CHECKING:
@@ -69,3 +70,9 @@ def standard_suite(
             replace(getattr(kinds, study)(subject, seed=seed, execution=part, **settings), id=name)
         )
     return tuple(results)
+
+
+def suite_in_worker(prefixes: Sequence[str]) -> Iterator[tuple[Simulation, ...]]:
+    """The job that `hsgd verify` gives to a worker. From here, the worker need not build the ledger."""
+    xla.claim_process()
+    yield standard_suite(prefixes)
