@@ -225,6 +225,54 @@ def test_a_sentence_that_was_not_read_is_a_doubt(read, before, doubt):
     assert [doubt in each.text for each in goal.unread] == ([True] if doubt else [])
 
 
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "Let $x>0$. Then $x^2>x$, with equality if $x=1$.",
+        "Let $x>0$ (for example, $x=2$). Then $x^2>x$.",
+        "Let $x>0$, not necessarily with $x>1$. Then $x^2>x$.",
+        "Let $x>0$, so that $x>1$. Then $x^2>x$.",
+        "Let $x>0$. Then $x^2>x$ only if $x>1$.",
+        "Let $x>0$. Suppose $y>1$ whenever $x>1$. Then $y>1$.",
+        "Let $x>0$. Suppose that if $x>1$ then $y>1$. Then $y>1$.",
+        "Let $x>0$, and $a_t<1$ for all large $t$. Then $a_1<1$.",
+        "Let $x>0$, and $X<1$ in expectation. Then $X<1$.",
+        "Let $x>0$. Let $f$ be convex or $L$-smooth. Then $f(y)>0$.",
+        "Let $x>0$. Let $f$ be locally convex. Then $f(y)>0$.",
+        "Let $x>0$. Let $f$ be the sum of a convex function and another. Then $f(y)>0$.",
+        "Let $x>0$. If $x>1$ then $x^2>x$. Otherwise $x^2>x$.",
+        r"Let $x>0$ and $y\in\{0,1\}$. Then $y^2=y$.",
+        r"Let $x>0$ and $n\in\mathbb{Z}_{<0}$. Then $n>0$.",
+        r"Let $x>0$. Then $$x>1 \implies x^2>x.$$",
+        r"Let $x>0$. Then $$x^2>x \quad (x>1)$$",
+        r"Let $x>0$. Then $$x^2>x, \quad x>1.$$",
+        r"Let $x>0$. Then $$x^2>x \quad \text{up to constants}$$",
+        r"Let $x>0$. Then $$\prod_{t=1}^3 (1-a_t) x < x.$$",
+    ],
+)
+def test_words_that_change_a_formula_give_a_doubt_and_no_hypothesis(read, statement):
+    goals = read(result(statement)).goals
+    assert goals and all(assumed(goal) == ["x > 0"] and goal.unread for goal in goals)
+
+
+@pytest.mark.parametrize(
+    ("statement", "claims"),
+    [
+        ("If $x>1$ then $y>0$. If $x<1$ then $z>0$.", ["x > 1 => y > 0", "x < 1 => z > 0"]),
+        ("(i) If $x>1$, $y>0$. (ii) $z>0$.", ["x > 1 => y > 0", "z > 0"]),
+        ("We have $y>0$. Now suppose $x>1$. Then $z>0$.", ["y > 0", "x > 1 => z > 0"]),
+    ],
+)
+def test_a_condition_holds_for_its_own_conclusion_and_is_a_doubt_in_the_proof(read, statement, claims):
+    step, *goals = read(result(statement, proof="$$x^2>1$$")).goals
+    assert (shown(goals), assumed(goals[0]), bool(step.unread)) == (claims, [], True)
+
+
+def test_each_name_that_is_called_random_is_drawn(read):
+    document = read(result(r"Let $X$, $Y$ be random variables. Then $\mathbb{E}[XY]=X\mathbb{E}[Y]$."))
+    assert "X, Y: random real, drawn once" in document.reading
+
+
 def test_what_stands_in_a_mean_is_never_taken_for_a_constant(read):
     for claim in (r"\mathbb{E}[X^2] = (\mathbb{E} X)^2", r"\mathbb{E}[\delta_1] \le \sum_{t=1}^3 \delta_t"):
         assert "random" in " ".join(read(result(f"$${claim}$$")).reading)

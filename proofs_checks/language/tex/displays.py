@@ -355,6 +355,8 @@ def _side(row: list[Atom], sign: str | None, habits: Habits) -> Side:
             and (span := range_of(row, habits, notes))
         ):
             return Side(span, notes)
+        if sign == "in" and row and row[0].text == "{":
+            raise ClaimError("a set of listed values is not read")
         if sign == "in" and row and row[0].text in "([" and row[-1].kind == "close":
             low, high = [translated(end, habits, notes) for end, _ in split(row[1:-1], "punctuation")][:2]
             return Side(f"{row[0].text}{low}, {high}{')' if row[-1].text == '(' else ']'}", notes)
@@ -373,6 +375,8 @@ def _space(row: list[Atom]) -> str:
         raise ClaimError("this set is not read")
     if row[0].text == "R" and "^" in scripts:
         return "matrices" if "*" in scripts["^"] else "vectors"
+    if row[0].text in "NZ" and not {each for texts in scripts.values() for each in texts} <= {*"+*>01", ">="}:
+        raise ClaimError("this set is not read")
     if row[0].text == "Z" and scripts:
         return "counts" if "0" in scripts.get("_", []) and ">=" in scripts["_"] else "naturals"
     return "counts" if scripts.get("_") == ["0"] else _SPACES[row[0].text]

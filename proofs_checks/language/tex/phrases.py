@@ -75,6 +75,24 @@ class Phrase:
         """Those that have not been put to use."""
         return [piece for piece in self.pieces if piece.signs and piece not in self.used]
 
+    def is_twisted(self, start: int, end: int) -> bool:
+        """Whether the words around this stretch deny it, weaken it, or make it one of two possibilities."""
+        before = re.sub(r"(example|instance|g \.) ,", r"\1", self.words[:start])
+        clause, after = re.split(r"[,;(] ", before)[-1], self.words[end:].strip()
+        # In the hypothesis 'A whenever B', B is no hypothesis either.
+        condition = re.search(r"§(\d+) (?:holds )?(?:whenever|when|if) $", before)
+        conditional = condition and self.pieces[int(condition[1])]
+        return bool(
+            re.search(rf"(?<![\w-])(?:{wording.TWISTS_BEFORE})(?![\w-])|\bor (?:an? )?$", clause)
+            or re.match(rf"(?:{wording.TWISTS_AFTER})(?![\w-])", after)
+            or (conditional and conditional in self.relations)
+        )
+
+    def states(self, piece: Piece) -> bool:
+        """Whether the piece can be taken as it stands for a hypothesis or a definition."""
+        start = self.place(piece)
+        return not self.is_twisted(start, f"{self.words} ".index(" ", start))
+
     def is_wholly_read(self) -> bool:
         rest = list(self.words)
         for start, end in self.read:
@@ -115,7 +133,10 @@ class Phrase:
                 words = words[: match.start()] + "_" * len(match[0]) + words[match.end() :]
                 constant = self.pieces[int(match["constant"])] if "{}" in template else None
                 subject = self._subject(words, match, constant)
-                is_denied = re.search(r"\b(not|non|need|no)\b[^,;.]*$", words[: match.start()])
+                lead = words[: match.start()].split()[-1:]
+                is_denied = self.is_twisted(*match.span()) or not all(
+                    re.fullmatch(wording.LEADS_TO_CLASS, word) or "{}" in template for word in lead
+                )
                 if subject is None or is_denied or (constant and (constant.fault or "," in constant.text)):
                     continue
                 self.read.append(match.span())
@@ -146,7 +167,8 @@ class Phrase:
             listed = (self.pieces[int(number)] for number in re.findall(r"§(\d+)", match[0]))
             return (piece for piece in listed if re.fullmatch(pattern, piece.sides[0].text))
 
-        for match in (each for pattern in wording.SIGNED for each in re.finditer(pattern, words)):
+        signed = (each for pattern in wording.SIGNED for each in re.finditer(pattern, words))
+        for match in (each for each in signed if not self.is_twisted(*each.span())):
             self.read.append(match.span())
             sign = ">" if match["sign"] == "positive" else ">="
             for piece in subjects(match, rf"{NAME}(_\w+)?"):
@@ -171,10 +193,11 @@ class Phrase:
     def drawn(self) -> Iterator[str]:
         """The terms that the wording calls random."""
         for match in re.finditer(wording.DRAWS, self.words):
-            piece = self.pieces[int(match[1] or match[2])]
-            if not any(sign.text in ("=", ":=") for sign in piece.signs):
-                self.read.append(match.span())
-                yield piece.sides[0].text
+            *others, last = (self.pieces[int(place)] for place in re.findall(r"\d+", match[1] or match[2]))
+            for piece in (*(each for each in others if not each.signs), last):
+                if not any(sign.text in ("=", ":=") for sign in piece.signs):
+                    self.read.append(match.span())
+                    yield piece.sides[0].text
 
 
 def minimiser(point: str, function: str, space: str) -> Iterator[str]:

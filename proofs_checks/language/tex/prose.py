@@ -7,7 +7,7 @@ else that may be in force becomes a doubt, under which no line is called refuted
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import replace
 
 from proofs_checks.language.document import Kind
@@ -135,8 +135,10 @@ class Prose:
         self.setting.add(with_notes(said, [piece] if piece else [], guesses))
 
     def assume(self, piece: Piece, phrase: Phrase) -> None:
-        if phrase.has(wording.NOT_PLAINLY_ASSUMED) or self._is_for_some(phrase):
+        if phrase.has(wording.NOT_PLAINLY_ASSUMED) or self._is_for_some(phrase) or not phrase.states(piece):
             return
+        if ".." in piece.text and re.fullmatch(NAME, name := piece.sides[0].text):
+            self.setting.add(Said("assumption", f"Integers {name}", phrase.span))
         if not piece.fault and not self._name_minimum(piece, phrase) and "@" not in piece.text:
             phrase.used.add(piece)
             label = f"({_label(piece.labels)}): " * bool(piece.labels)
@@ -174,6 +176,8 @@ class Prose:
         if head.text.endswith("^2") and re.fullmatch(r"‖[^‖]*‖\^2", rest[0].text):
             head, rest = replace(head, text=head.text[:-2]), [replace(rest[0], text=rest[0].text[:-2])]
         match = _HEAD.fullmatch(head.text)
+        if sign != ":=" and (not phrase.states(piece) or phrase.has("experiments?|simulations?")):
+            return False
         if self._name_minimum(piece, phrase):
             return True
         if sign not in ("=", ":=") or match is None or ".." in rest[0].text:
@@ -237,6 +241,10 @@ class Prose:
             reading = guess(piece.span, "the paper does not say on what the hidden constant may depend")
             guesses.append(replace(reading, kind="definition"))
         words = [item.text if isinstance(item, Word) else "" for item in piece.signs[0].hint]
+        if _may_be_qualified(
+            piece, phrase, " ".join(words).lower(), self.own.keys() | self.setting.quantifiers
+        ):
+            guesses.append(doubt(phrase, "may claim less than was read"))
         cited = [_label([each]) for each in (*phrase.references, *words)]
         hint = " ".join(
             [*(f"({each})" for each in cited if each), *re.findall(r"[a-z][a-z-]{3,}", phrase.words)]
@@ -254,6 +262,24 @@ class Prose:
             fault=fault,
         )
         return with_notes(said, [piece, *conditions], guesses)
+
+
+def _may_be_qualified(piece: Piece, phrase: Phrase, note: str, quantified: Set[str]) -> bool:
+    """Whether something beside a step or a conclusion may be a condition on it, as in `a <= a^2, a >= 1`."""
+    if phrase.has(wording.MAY_NOT_ASSERT) or re.search(
+        rf"(?<!\w)(?:{wording.QUALIFYING_NOTE})\b", f"{note} "
+    ):
+        return True
+    for match in re.finditer(r"§(\d+) (?=(, hence |, )?§(\d+))", phrase.words):
+        first, second = (phrase.pieces[int(match[group])] for group in (1, 3))
+        bound = first if match[2] == ", hence " else second
+        is_range = bound.signs and (each := as_quantifier(bound)) and each.name not in quantified
+        is_stray = not second.signs and re.search(r"^\d+$|[<>]", second.text)
+        is_beside = first.signs and any(side in first.sides + second.sides for side in piece.sides)
+        is_short = len(re.findall(NAME, bound.text)) <= 2 and (bound.is_display or match[2] == ", hence ")
+        if is_beside and (is_stray or (is_range and is_short)):
+            return True
+    return False
 
 
 def _looks_defined(piece: Piece, phrase: Phrase, end: int) -> bool:

@@ -53,7 +53,16 @@ def read_range(cursor: Cursor, word: str) -> Part:
     following = cursor.peek(1) if (sign := cursor.peek()) and sign.text == "-" else None
     if following and body.text.startswith(f"{following.text}(") and following.text in cursor.habits.functions:
         cursor.notes.guesses.append(f"the {word} over {index} is read as ending before the minus sign")
+    if word == "prod" and "*" in body.text and not _ends_with_index(body.text, index):
+        cursor.notes.guesses.append(f"the product over {index} is read as covering its last factor")
     return replace(body, text=f"{word}_{{{index}={first}}}^{{{last}}} {body.text}")
+
+
+def _ends_with_index(product: str, index: str) -> bool:
+    """Whether the last factor holds the index, or is the only one."""
+    stars = (star.end() for star in re.finditer(r"\*", product))
+    tails = [product[end:] for end in stars if product[end:].count("(") == product[end:].count(")")]
+    return not tails or (index in re.findall("[A-Za-z]+", tails[-1]) and "_{" + index + "=" not in tails[-1])
 
 
 def _least(cursor: Cursor, word: str, variable: list[Atom], space: list[Atom]) -> Part:

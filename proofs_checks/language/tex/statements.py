@@ -18,6 +18,7 @@ from proofs_checks.language.tex.setting import (
 def read_statement(prose: Prose, phrases: list[Phrase]) -> list[Said]:
     """Takes in the hypotheses of a result, and returns its conclusions."""
     found: list[tuple[Piece, Phrase, list[Piece], dict[str, Quantifier]]] = []
+    supposed: list[Piece] = []  # after one conclusion, for those that follow
     for place, phrase in enumerate(phrases):
         prose.quantify(phrase, keeps=False)
         later = [each for each in phrases[place + 1 :] if any(piece.signs for piece in each.pieces)]
@@ -25,27 +26,47 @@ def read_statement(prose: Prose, phrases: list[Phrase]) -> list[Said]:
         is_further = bool(found and conclusions) or (
             len(conclusions) > 1 and len(re.findall(r"\b(if|when)\b", phrase.words)) > 1
         )
-        prose.declare(phrase, 0 if found else end, len(phrase.words))
+        is_case = bool(conclusions) and phrase.has("if|when") and _has_other_cases(phrase, later)
+        is_between = bool(found and later and not conclusions) and phrase.has("suppose|assume")
+        is_further |= is_case or is_between
+        prose.declare(phrase, 0 if found or is_case else end, len(phrase.words))
+        phrase.used.update(conclusions)
         conditions = []
         for piece in (each for each in phrase.relations if each not in conclusions):
             if prose.define(piece, phrase) if not is_further or prose.is_new(piece) else False:
                 continue
             if not is_further:
                 prose.assume(piece, phrase)
-            elif not piece.fault:
+            elif not piece.fault and phrase.states(piece):
                 conditions.append(piece)
                 phrase.used.add(piece)
-        phrase.used.update(conclusions)
+        supposed += conditions if is_between else []
         for each in prose.own.values():
             _keep_quantifier(prose, each, phrase, conclusions)
         for piece in conclusions:
-            found.append((piece, phrase, _conditions_of(piece, conclusions, conditions, phrase), prose.own))
+            own = _conditions_of(piece, conclusions, conditions, phrase)
+            found.append((piece, phrase, [*supposed, *own], prose.own))
         if not phrase.is_wholly_read():
             prose.setting.doubts.append(doubt(phrase))
     prose.own = {}
     for piece in (piece for phrase in phrases for piece in phrase.pieces):
         prose.setting.seen |= prose.setting.names.free(piece.text)
-    return [prose.goal("result", piece, phrase, conditions) for piece, phrase, conditions, _ in found]
+    results = [prose.goal("result", piece, phrase, conditions) for piece, phrase, conditions, _ in found]
+    partial = dict.fromkeys(phrase for _, phrase, conditions, _ in found if conditions)
+    prose.setting.doubts += [doubt(each, "has a condition that a step may use") for each in partial]
+    return results
+
+
+def _has_other_cases(phrase: Phrase, later: list[Phrase]) -> bool:
+    """Whether the 'if' of a sentence holds for that one alone."""
+    opens_case = r"(?:\( \w+ \) )?(?:if|when)\b(?! (?:, )?(?:in addition|also|further|moreover|addition))"
+    others = "otherwise|else|conversely|in general|on the other hand"
+    is_item = bool(later) and re.match(r"\( \w+ \) ", phrase.words) is not None
+    return (
+        is_item
+        or any(each.has(others) for each in (phrase, *later))
+        or any(re.match(opens_case, each.words) for each in later)
+    )
 
 
 def _keep_quantifier(prose: Prose, each: Quantifier, phrase: Phrase, conclusions: list[Piece]) -> None:
@@ -80,6 +101,8 @@ def _conclusions(phrase: Phrase, later: list[Phrase], is_after_one: bool) -> tup
         for piece in phrase.relations
         if not piece.sides[-1].text.startswith("@") and piece.signs[0].text != ":="
     ]
+    if later and phrase.has("(?:suppose|assume) that (?:, )?if"):
+        return [], len(phrase.words)
     then = re.search(r"(?<!and )\bthen\b", phrase.words)
     has_later_then = any(each.has("then") for each in later) and not is_after_one
     is_setup = re.match(
@@ -117,6 +140,13 @@ def _conclusions(phrase: Phrase, later: list[Phrase], is_after_one: bool) -> tup
         ):
             found.append(piece)
     if not found and relations and not later and not is_after_one and not then and not phrase.has("is|are"):
+        found = relations[-1:]
+    if (
+        not found
+        and len(relations) > 1
+        and not has_later_then
+        and re.match(r"(\( \w+ \) )?if\b", phrase.words)
+    ):
         found = relations[-1:]
     is_last = not later and not is_after_one
     return found, then.start() if then else phrase.place(found[0]) if found else 0 if is_last else len(

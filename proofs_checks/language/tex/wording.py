@@ -45,7 +45,29 @@ NOT_PLAIN = _any(
 NOT_PLAINLY_ASSUMED = _any(
     r"with (?:high )?probability(?! (?:one|1)); either; §\d+ (?:, )?or; unless; infinitely; eventually",
     "sufficiently large; large enough; for some (?:step|iteration|index|time)",
+    "(?:suppose|assume) that (?:, )?if; experiments?; simulations?; unlike",
 )
+# One of these in its clause, before a formula or a class, or right after it, changes what it says.
+TWISTS_BEFORE = _any(
+    r"not; no; never; cannot; except; equality; tight; attained; example; instance; e \. g; say; even",
+    r"only (?:if|when); ^(?:so|hence|thus); (?:is|be) (?:the|a) (?:sum|difference) of",
+)
+TWISTS_AFTER = _any(
+    r"or; in expectation; on average; fails; is false; (?:does|need) not; locally; near; up to",
+    r"(?:holds )?(?:whenever|when|if) §\d+; for (?:\w+ )?(?:large|small|even|odd|most)",
+)
+# A class is read only after one of these, and so not in 'locally convex' or 'with convex level sets'.
+LEADS_TO_CLASS = _any(
+    r"is; be; are; has; have; an?; the; and; also; both; any; every; all; [,(_]+; §\d+",
+    r"(?:sub)?differentiable; continuous; proper; closed; smooth; non-?(?:empty|smooth|negative); bounded",
+)
+# A step in a sentence with one of these may be a wish or a special case, and not a claim.
+MAY_NOT_ASSERT = _any(
+    r"false; want; wish; aim; goal; would; hope; the equation; solv\w+; roots?; fails?",
+    r"for (?:\w+ )?(?:large|small|even|odd)",
+)
+# A note in the margin with one of these is a condition, and not a reason.
+QUALIFYING_NOTE = _any("up to; large; small; asymptotically; eventually; probability")
 FINDS = _any("we (?:have|get|find|see); it holds")
 CHOOSES = _any(
     "choos(?:e|ing); choice; tak(?:e|ing); set(?:ting)?; pick(?:ing)?; substitut(?:e|ing); with; for"
@@ -108,8 +130,8 @@ MINIMISES = (
 BOUNDED_BELOW = r"§(\d+) (?:is|be)\b(?:(?!§\d+ (?:is|be)\b)[^.;])*? (bounded (?:from )?below by §(\d+))"
 _RANDOM_NOUN = r"(?:vectors?|variables?|(?:sub)?gradients?|estimat\w+|samples?|noise|sequence)"
 DRAWS = _any(
-    rf"\b(?:(?:random|stochastic) (?:\S+ )?{_RANDOM_NOUN}|draws?|samples?) (?:an? )?§(\d+)",
-    r"§(\d+) (?:is|be|are|denotes?) (?:an? |the )?(?:[a-z.-]+ ){0,5}?"
+    rf"\b(?:(?:random|stochastic) (?:\S+ )?{_RANDOM_NOUN}|draws?|samples?) (?:an? )?(§\d+)",
+    rf"{_NAMES} (?:is|be|are|denotes?) (?:an? |the )?(?:[a-z.-]+ ){{0,5}}?"
     "(?:random|stochastic (?:sub)?gradient|drawn|sampled|martingale)",
 )
 # Words that add no hypothesis to a sentence whose formulas have all been read.
