@@ -140,7 +140,7 @@ class _Search:
     # When a stage is due.
 
     def lacks_proof(self) -> bool:
-        return Aim.PROOF in self._aims and not self._failure and not self._has_proof
+        return bool((Aim.PROOF | Aim.CAUSE) & self._aims) and not self._failure and not self._has_proof
 
     def may_fail(self) -> bool:
         return Aim.WITNESS in self._aims and not self._failure and not self._prover.evidence

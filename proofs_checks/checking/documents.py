@@ -136,7 +136,7 @@ def check_document(
             document, known, effort, Crew(), library=LIBRARY, hopeless=hopeless, on_found=on_found
         ).outcomes()
         for goal, outcome in outcomes.items():
-            if outcome.judgement.verdict in (Verdict.UNKNOWN, Verdict.FOLLOWS):
+            if outcome.judgement.verdict != Verdict.PROVED:
                 unsettled[goal] = outcome.reason or ""
     finally:
         cache.save(unsettled)

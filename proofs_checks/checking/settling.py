@@ -21,6 +21,8 @@ from proofs_checks.verify.verdicts import Evidence, Judgement, Library, Verdict
 MAX_TIMEOUT = 86_400
 REPLAY_SECONDS = 600  # Only a replay that hangs meets this limit.
 _OF_A_PROOF = ("proof", "uses", *OF_A_CONSTANT)
+_FALSE = (Verdict.REFUTED, Verdict.SUSPECT)
+_SECONDS_FOR_A_CAUSE = 2
 _SEARCH = Remote("proofs_checks.checking.constants:attempts_with_constants")
 
 
@@ -58,6 +60,7 @@ class Aim(Flag):
     PROOF = auto()
     WITNESS = auto()
     EXAMPLE = auto()
+    CAUSE = auto()  # a quick proof of a false step from an earlier false one
 
 
 @dataclass(frozen=True)
@@ -176,6 +179,11 @@ class Settling:
 
     def _aims(self, step: Sentence, effort: Effort) -> Aim:
         judgement, aims = self._steps[step].judgement, Aim.NOTHING
+        if judgement.verdict in _FALSE and step.kind == "step":
+            has_slip = any(
+                self._steps[each].judgement.verdict in _FALSE for each in step.context if each in self._steps
+            )
+            return Aim.CAUSE & ~self._steps[step].tried if has_slip else aims
         if judgement.is_settled and judgement.verdict != Verdict.FOLLOWS:
             return aims
         is_goal = step in self.document.goals
@@ -196,6 +204,8 @@ class Settling:
         for step, aims in wanted.items():
             progress = self._steps[step]
             progress.tried |= aims
+            if aims == Aim.CAUSE:
+                continue
             if Aim.PROOF in aims:  # Its old proof, if any, no longer fits.
                 progress.proof, progress.judgement = {}, Judgement()
             progress.witness = {}  # If it had one, that did not stand.
@@ -213,6 +223,8 @@ class Settling:
         return [*({leader: Aim.EXAMPLE} for leader in leaders), *own]
 
     def _search(self, effort: Effort, job: dict[Sentence, Aim]) -> None:
+        if Aim.CAUSE in job.values():
+            effort = replace(effort, seconds=min(effort.seconds, _SECONDS_FOR_A_CAUSE))
         lemmas = {lemma: self._steps[lemma].evidence for step in job for lemma in _lemma_steps(step)}
         known = {
             step: each.proof
@@ -245,9 +257,9 @@ class Settling:
             progress.add(found.evidence)
         else:  # The contradiction may lie in the conditions of the other line, so this one looks for itself.
             progress.tried &= ~Aim.EXAMPLE
-        if aims != Aim.EXAMPLE or progress.judgement.is_derived:
+        if aims != Aim.CAUSE and (aims != Aim.EXAMPLE or progress.judgement.is_derived):
             progress.notes = found
-        if "proof" in found.evidence:
+        if "proof" in found.evidence and aims != Aim.CAUSE:
             progress.tried &= ~Aim.WITNESS  # The search stopped at the proof, which may yet have a gap.
         self.on_found(step, progress.evidence)
 

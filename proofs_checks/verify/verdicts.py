@@ -133,7 +133,14 @@ class Checker:
         judgement = self.judge_proof(sentence)
         try:
             if "witness" in evidence:
-                return _at_witness(sentence, evidence)
+                failure = _at_witness(sentence, evidence)
+                # One slip makes one finding. The witness then serves as the example.
+                is_consequence = sentence.kind == "step" and judgement.needs
+                return (
+                    replace(judgement, verdict=Verdict.FOLLOWS, instance=failure.instance)
+                    if is_consequence
+                    else failure
+                )
             if "contradiction" in evidence:
                 return _vacuous(sentence, evidence)
             if judgement.is_derived:

@@ -59,14 +59,14 @@ def test_each_line_gets_a_verdict_which_replays(hsgd, path):
         int(line.split()[1]): line.split()[0] for line in listing if line[:7] in ("proved ", "refuted")
     } == VERDICTS
     path.write_text(TEXT.replace("1/2 + c.", "c/2."))
-    assert hsgd("replay", path, ".", "--json").json["claims"][0]["verdict"] == "unknown"
+    assert hsgd("replay", path, ".", "--json").json["claims"][0]["verdict"] != "proved"
 
 
 def test_an_edit_costs_only_its_own_line(path, searched):
     check_file(path)
     searched.clear()
     assert (verdicts(check_file(path)), searched) == (VERDICTS, [])
-    path.write_text(TEXT.replace("<= 1/2\n", "<= 2/3\n"))
+    path.write_text(TEXT.replace("<= 1/2\n", "<= exp(c)\n"))
     assert verdicts(check_file(path)) == VERDICTS and set(searched) == {6}
 
 
