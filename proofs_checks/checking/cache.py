@@ -12,6 +12,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from proofs_checks.checking.settling import Aim, Hopeless
 from proofs_checks.checking.store import Store
 from proofs_checks.kernel.certificate import digest
 from proofs_checks.language.document import Document, Sentence
@@ -28,22 +29,24 @@ class Cache:
         self._goals, self._timeout = document.goals, timeout
         self._store = Store(self._file)
         self.evidence: dict[Sentence, Evidence] = {}
-        self.hopeless: dict[Sentence, str] = {}
+        self.hopeless: dict[Sentence, Hopeless] = {}
         with suppress(ClaimError, OSError):
             for goal in () if is_fresh else self._goals:
                 self.evidence[goal] = self._store.evidence(goal)
                 match self._store.note(goal):
-                    case [str(search), str(reason)] if search == self._search(goal):
-                        self.hopeless[goal] = reason
+                    case [str(search), int(aims), str(reason)] if search == self._search(goal):
+                        self.hopeless[goal] = Hopeless(Aim(aims & (~Aim.NOTHING).value), reason)
 
     def keep(self, step: Sentence, evidence: Evidence) -> None:
         self.evidence[step] = evidence
 
-    def save(self, unsettled: Mapping[Sentence, str]) -> None:
+    def save(self, unsettled: Mapping[Sentence, Hopeless]) -> None:
         """A cache that cannot be written only makes the next check slower."""
         for goal in self._goals:
             self._store.keep(goal, self.evidence.get(goal, {}))
-        notes = {goal: [self._search(goal), reason] for goal, reason in unsettled.items()}
+        notes = {
+            goal: [self._search(goal), each.aims.value, each.reason or ""] for goal, each in unsettled.items()
+        }
         with suppress(OSError):
             self._file.parent.mkdir(parents=True, exist_ok=True)
             self._store.save(self._goals, notes)

@@ -11,7 +11,7 @@ from proofs_checks.checking.cache import Cache
 from proofs_checks.checking.certificates import file_name
 from proofs_checks.checking.claims import LIBRARY
 from proofs_checks.checking.results import Result, Verdict
-from proofs_checks.checking.settling import Effort, Outcome, Settling, require_timeout
+from proofs_checks.checking.settling import Aim, Effort, Hopeless, Outcome, Settling, require_timeout
 from proofs_checks.checking.store import Store
 from proofs_checks.checking.workers import Crew
 from proofs_checks.language.claims import Claim
@@ -129,7 +129,7 @@ def check_document(
             seen.add(step)
             advance()
 
-    unsettled: dict[Sentence, str] = {}
+    unsettled: dict[Sentence, Hopeless] = {}
     try:
         known, hopeless = dict(cache.evidence), cache.hopeless
         outcomes = Settling(
@@ -137,7 +137,8 @@ def check_document(
         ).outcomes()
         for goal, outcome in outcomes.items():
             if outcome.judgement.verdict != Verdict.PROVED:
-                unsettled[goal] = outcome.reason or ""
+                is_open = outcome.judgement.verdict in (Verdict.UNKNOWN, Verdict.FOLLOWS)
+                unsettled[goal] = Hopeless(~Aim.NOTHING if is_open else Aim.CAUSE, outcome.reason)
     finally:
         cache.save(unsettled)
     return Checked(path, document, outcomes)

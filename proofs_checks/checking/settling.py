@@ -10,6 +10,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import Flag, auto
 from functools import partial
 from itertools import repeat
+from typing import NamedTuple
 
 from proofs_checks.checking.workers import Crew, Remote
 from proofs_checks.language.document import Document, Sentence
@@ -63,6 +64,13 @@ class Aim(Flag):
     CAUSE = auto()  # a quick proof of a false step from an earlier false one
 
 
+class Hopeless(NamedTuple):
+    """What was sought in vain for a step, and what the search said."""
+
+    aims: Aim = Aim.NOTHING
+    reason: str | None = None
+
+
 @dataclass(frozen=True)
 class Request:
     """What one job of the search is to find.
@@ -106,13 +114,13 @@ def require_timeout(timeout: object) -> None:
 class _Progress:
     """What is known of one step. Its proof, its witness and its example may come from different jobs."""
 
-    def __init__(self, evidence: Evidence, hopeless: str | None) -> None:
+    def __init__(self, evidence: Evidence, hopeless: Hopeless) -> None:
         self.proof: Evidence = {}
         self.witness: Evidence = {}
         self.example: Evidence = {}  # or a contradiction
         self.add(evidence)
-        self.notes = Found(reason=hopeless)
-        self.tried = Aim.NOTHING if hopeless is None else ~Aim.NOTHING
+        self.notes = Found(reason=hopeless.reason)
+        self.tried = hopeless.aims
         self.judgement = Judgement(reason="it has no certificate")
 
     @property
@@ -141,7 +149,7 @@ class Settling:
     Attributes:
         effort: Without one, nothing is sought.
         instance: The example that the user gave.
-        hopeless: Steps for which an earlier search with the same effort found no more, and what it said.
+        hopeless: What an earlier check with the same effort sought in vain.
         on_found: Called with a step and its evidence as each search for it ends.
     """
 
@@ -153,14 +161,15 @@ class Settling:
     instance: Instance | None = None
     library: Callable[[], Library] = Library
     replay_seconds: float = REPLAY_SECONDS
-    hopeless: Mapping[Sentence, str] = field(default_factory=dict)
+    hopeless: Mapping[Sentence, Hopeless] = field(default_factory=dict)
     on_found: Callable[[Sentence, Evidence], object] = lambda step, evidence: None
 
     def outcomes(self) -> dict[Sentence, Outcome]:
         """One for each goal, and for each sentence that a goal may rest on."""
         steps = (each for each in self.document.ancestry() if each.needs_proof)
         self._steps = {
-            step: _Progress(self.evidence.get(step, {}), self.hopeless.get(step)) for step in steps
+            step: _Progress(self.evidence.get(step, {}), self.hopeless.get(step, Hopeless()))
+            for step in steps
         }
         self._judge()
         while self.effort is not None and (jobs := self._jobs(self.effort)):
