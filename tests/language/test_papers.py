@@ -245,6 +245,7 @@ def test_a_sentence_that_was_not_read_is_a_doubt(read, before, doubt):
         r"Let $x>0$ and $n\in\mathbb{Z}_{<0}$. Then $n>0$.",
         r"Let $x>0$. Then $$x>1 \implies x^2>x.$$",
         r"Let $x>0$. Then $$x^2>x \quad (x>1)$$",
+        "Let $x>0$. Then $$x<Cx$$ where $C$ is a constant.",
         r"Let $x>0$. Then $$x^2>x, \quad x>1.$$",
         r"Let $x>0$. Then $$x^2>x \quad \text{up to constants}$$",
         r"Let $x>0$. Then $$\prod_{t=1}^3 (1-a_t) x < x.$$",
@@ -266,6 +267,25 @@ def test_words_that_change_a_formula_give_a_doubt_and_no_hypothesis(read, statem
 def test_a_condition_holds_for_its_own_conclusion_and_is_a_doubt_in_the_proof(read, statement, claims):
     step, *goals = read(result(statement, proof="$$x^2>1$$")).goals
     assert (shown(goals), assumed(goals[0]), bool(step.unread)) == (claims, [], True)
+
+
+@pytest.mark.parametrize(
+    ("proof", "step", "is_doubted"),
+    [
+        ("By Young's inequality with $s>0$, $$2a<s+a^2/s.$$", "forall s: s > 0 => 2*a < s + a**2/s", False),
+        ("There is $c$ with $$a^2<c.$$ Thus $$c>0.$$", "c > 0", True),
+        ("Either $$a<1$$ or $$a>0.$$", "a > 0", True),
+    ],
+)
+def test_a_step_is_not_read_as_claiming_more_than_its_sentence(read, proof, step, is_doubted):
+    goal = read(result("$$a>0$$", proof=proof)).goals[-2]
+    assert (shown([goal]), bool(goal.unread)) == ([step], is_doubted)
+
+
+def test_an_adaptive_step_size_is_random(read):
+    before = r"Let $g_t$ be random for $t\ge0$. The step $\eta_t$ may depend on $g_t$."
+    reading = " ".join(read(result(r"$$\mathbb{E}_t[\eta_t g_t]=0$$", before)).reading)
+    assert "g_t, eta_t: random" in reading
 
 
 def test_each_name_that_is_called_random_is_drawn(read):

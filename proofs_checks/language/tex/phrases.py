@@ -198,6 +198,8 @@ class Phrase:
                 if not any(sign.text in ("=", ":=") for sign in piece.signs):
                     self.read.append(match.span())
                     yield piece.sides[0].text
+        adapted = (self.pieces[int(place)] for place in re.findall(wording.ADAPTS, self.words))
+        yield from (each.text for each in adapted if re.fullmatch(rf"{NAME}_[kt]", each.text))
 
 
 def minimiser(point: str, function: str, space: str) -> Iterator[str]:

@@ -56,7 +56,8 @@ def read_proof(prose: Prose, phrases: list[Phrase]) -> Iterator[Said]:
         del setting.facts[count:]
         displays = _displays(phrase)
         phrase.used.update(displays)
-        if phrase.has(wording.MAY_SUPPOSE) and not (phrase.is_wholly_read() and phrase.pieces):
+        is_unclear = phrase.has(wording.MAY_SUPPOSE) and not (phrase.is_wholly_read() and phrase.pieces)
+        if is_unclear or (displays and phrase.has(wording.CHOICE_IS_OPEN)):
             setting.doubts.append(doubt(phrase))
         for piece in (each for each in phrase.pieces if each.is_display and each.fault and not each.signs):
             yield Said("step", "", piece.span, quote=doubt(phrase).text, fault=piece.fault)
@@ -103,6 +104,9 @@ def _suppositions(prose: Prose, phrase: Phrase, values: dict[str, Piece]) -> lis
             else:
                 found.append(piece)
             phrase.used.add(piece)
+        elif _displays(phrase) and not piece.is_display and (each := as_quantifier(piece)):
+            # It brings in a variable, as in "by Young's inequality with s > 0", unless the name is known.
+            setting.quantifiers.update({each.name: each} if each.name not in setting.seen else {})
     return found
 
 

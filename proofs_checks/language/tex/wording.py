@@ -64,10 +64,12 @@ LEADS_TO_CLASS = _any(
 # A step in a sentence with one of these may be a wish or a special case, and not a claim.
 MAY_NOT_ASSERT = _any(
     r"false; want; wish; aim; goal; would; hope; the equation; solv\w+; roots?; fails?",
-    r"for (?:\w+ )?(?:large|small|even|odd)",
+    r"for (?:\w+ )?(?:large|small|even|odd); where §\d+ (?:is|are) (?:an? )?(?:\w+ )?constants?",
 )
 # A note in the margin with one of these is a condition, and not a reason.
 QUALIFYING_NOTE = _any("up to; large; small; asymptotically; eventually; probability")
+# With one of these, a step holds only in some case, or for some value that later steps may use.
+CHOICE_IS_OPEN = _any(r"there (?:is|are|exists?); for some; either; §\d+ (?:, )?or §\d+")
 FINDS = _any("we (?:have|get|find|see); it holds")
 CHOOSES = _any(
     "choos(?:e|ing); choice; tak(?:e|ing); set(?:ting)?; pick(?:ing)?; substitut(?:e|ing); with; for"
@@ -134,6 +136,8 @@ DRAWS = _any(
     rf"{_NAMES} (?:is|be|are|denotes?) (?:an? |the )?(?:[a-z.-]+ ){{0,5}}?"
     "(?:random|stochastic (?:sub)?gradient|drawn|sampled|martingale)",
 )
+# A sequence of which this is said is no constant, so it cannot be taken out of a mean.
+ADAPTS = r"§(\d+) (?:(?:is|be|are) (?:an? |the )?(?:adaptive|adagrad)|(?:may |can )?depends? on)"
 # Words that add no hypothesis to a sentence whose formulas have all been read.
 PLAIN = _any(
     GOES_ON,
