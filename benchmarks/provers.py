@@ -2,14 +2,18 @@
 
     python -m benchmarks.provers [FILE] [--seconds 10] [--provers hsgd z3 cvc5 sympy] [--match TEXT]
 
-One claim runs at a time. The other tools are not asked whether a claim is defined. For them the k-th vector
-has k coordinates that are not 0, which loses nothing. The solvers get each operation that they have, or that
-a new variable defines in terms of those; any other is an unknown function, and a model then refutes nothing.
+FILE is any claims file. One claim runs at a time, and one that the checker cannot read counts as open for
+every tool. The limit is on the wall clock for this checker, and on processor time for the others.
+
+The other tools are not asked whether a claim is defined. For them the k-th vector has k coordinates that are
+not 0, which loses nothing. The solvers get each operation that they have, or that a new variable defines in
+terms of those; any other is an unknown function, and a model then refutes nothing.
 """
 
 import argparse
 import multiprocessing
 import operator
+import signal
 import time
 from collections import Counter
 from functools import reduce
@@ -23,8 +27,9 @@ import z3
 
 from proofs_checks.checking.claims import check_all
 from proofs_checks.checking.reading import read_file
+from proofs_checks.language.functions import unfolded
 from proofs_checks.language.parser import read_claim
-from proofs_checks.language.terms import ZERO, Sort, all_of, apply, free_variables, variable
+from proofs_checks.language.terms import INDEXED, ZERO, Sort, all_of, apply, free_variables, variable
 
 REFERENCE = Path(__file__).parents[1] / "tests" / "reference" / "claims.toml"
 
@@ -78,9 +83,12 @@ class Script:
         return name
 
     def translate(self, term):
-        if term.op == "sum":
+        term = unfolded(term)
+        if term.op in INDEXED:
             self.is_exact = False
             return self.new()
+        if term.op == "forall":
+            return self.quantified(*term.args)
         q = term.args[1].value if term.op == "**" and term.args[1].op == "number" else None
         match term.op, [self.text(arg) for arg in term.args]:
             case "number", _:
@@ -90,6 +98,12 @@ class Script:
                 return f"(to_real {self.new('Int')})" if term.sort == Sort.INTEGER else self.new()
             case ("+" | "-" | "*" | "/" | "<" | "<=" | ">" | ">=" | "and" | "neg" | "==" | "!=") as op, args:
                 return f"({ {'neg': '-', '==': '=', '!=': 'distinct'}.get(op, op) } {' '.join(args)})"
+            case ("or" | "implies" | "if" | "integer") as op, args:
+                return (
+                    f"({ {'implies': '=>', 'if': 'ite', 'integer': 'is_int'}.get(op, op) } {' '.join(args)})"
+                )
+            case "call", args:
+                return self.unknown(f"call.{term.value}", args)
             case "abs", (a,):
                 return f"(ite (>= {a} 0.0) {a} (- {a}))"
             case "min" | "max", (a, b):
@@ -112,6 +126,19 @@ class Script:
                 return "real.pi" if "pi" in self.native else self.unknown("pi", [])
             case op, args:
                 return f"({op} {args[0]})" if op in self.native else self.unknown(op, args)
+
+    def quantified(self, x, body):
+        """A body that needs a new variable of its own cannot be written, and is left open."""
+        for other in free_variables(body):
+            self.text(other)
+        name, outside, count = f"bound{len(self.texts)}", dict(self.texts), len(self.lines)
+        self.texts = {term: text for term, text in outside.items() if x not in term.free}
+        self.texts[x] = f"(to_real {name})" if x.sort == Sort.INTEGER else name
+        inside, self.texts = self.text(body), outside
+        if any(name in line for line in self.lines[count:]):
+            self.lines, self.is_exact = self.lines[:count], False
+            return self.new("Bool")
+        return f"(forall (({name} {'Int' if x.sort == Sort.INTEGER else 'Real'})) {inside})"
 
     @staticmethod
     def times(factor, count):
@@ -139,7 +166,8 @@ def by_z3(claim):
 def by_cvc5(claim):
     script, solver = Script(claim, native=("exp", "sin", "cos", "pi")), cvc5.Solver()
     is_polynomial = not any(word in str(script) for word in ("Int", "to_int", "unknown", *script.native))
-    logic, parser = "QF_NRA" if is_polynomial else "QF_UFNIRAT", cvc5.InputParser(solver)
+    logic = "ALL" if "forall" in str(script) else "QF_NRA" if is_polynomial else "QF_UFNIRAT"
+    parser = cvc5.InputParser(solver)
     parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, f"(set-logic {logic})\n{script}", "claim")
     while not (command := parser.nextCommand()).isNull():
         command.invoke(solver, parser.getSymbolManager())
@@ -192,25 +220,30 @@ def by_sympy(claim):
 OTHERS = {"z3": by_z3, "cvc5": by_cvc5, "sympy": by_sympy}
 
 
-def answer(name, claim):
+def answer(name, claim, seconds, pipe):
+    signal.setitimer(signal.ITIMER_PROF, seconds)  # Its signal ends the process.
+    start = time.process_time()
     try:
-        return OTHERS[name](claim)
+        verdict = OTHERS[name](claim)
     except (NotImplementedError, TypeError, ValueError, AttributeError, RuntimeError):  # how each gives up
-        return "unknown"
+        verdict = "unknown"
+    pipe.send((verdict, time.process_time() - start))
 
 
 def run(name, pending, seconds):
     """The verdict, the seconds that it took, and whether it rests on z3."""
+    if pending.claim is None:
+        return "unknown", 0, False
     if name == "hsgd":
         (result,) = check_all([pending], seconds)
         return str(result.verdict), result.seconds or seconds, "z3" in (result.trusts or ())
-    with multiprocessing.get_context("fork").Pool(1) as pool:
-        start = time.perf_counter()
-        try:
-            verdict = pool.apply_async(answer, (name, pending.claim)).get(seconds)
-        except multiprocessing.TimeoutError:
-            verdict = "unknown"
-        return verdict, time.perf_counter() - start, name == "z3"
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+    process = multiprocessing.get_context("fork").Process(
+        target=answer, args=(name, pending.claim, seconds, sender)
+    )
+    process.start()
+    process.join()
+    return *(receiver.recv() if receiver.poll() else ("unknown", seconds)), name == "z3"
 
 
 def main():
@@ -225,7 +258,7 @@ def main():
     print(
         f"| Tool | Proved of {expected['proved']} | without z3 | Refuted of {expected['refuted']} |", end=""
     )
-    print(" Wrong | Median seconds |\n|---|---|---|---|---|---|")
+    print(" Wrong | Median seconds | of a proof |\n|---|---|---|---|---|---|---|")
     # Each claim gets a fresh process, which must not pay for SymPy's lazy imports.
     by_sympy(read_claim("x**2 + log(y) >= sqrt(x)", ["x >= 1", "y >= 1"]))
     notes = []
@@ -235,8 +268,9 @@ def main():
         wrong = [claim.id for claim, verdict, *_ in results if verdict not in (claim.expect, "unknown")]
         counts = Counter(verdict for verdict, _ in right)
         seconds = median(seconds for _, _, seconds, _ in results)
+        proving = median([seconds for _, verdict, seconds, _ in results if verdict == "proved"] or [0])
         cells = (name, counts["proved"], right.count(("proved", False)), counts["refuted"], len(wrong))
-        print(f"| {' | '.join(map(str, cells))} | {seconds:.2f} |", flush=True)
+        print(f"| {' | '.join(map(str, cells))} | {seconds:.2f} | {proving:.2f} |", flush=True)
         notes += [f"{name} is wrong on {id}" for id in wrong]
         if name == "hsgd":
             notes += [
