@@ -116,6 +116,10 @@ CASES = [
         *("abs(a+b)**p + abs(a-b)**p <= 2*(abs(a)**p + abs(b)**p)", "1 <= p <= 2", "2*(", "1.9*("),
     ),
     (f"bound Gamma, {FACTORS}", "gamma(x) >= 1/x", "1 <= x <= 2", "1/x", "1/x**0.1"),
+    (
+        f"undo an outer power, power means, {FACTORS}",
+        *("(a**p + b**p + c**p)**(1/p) <= a + b + c", f"{ABC}; p >= 1", "<= a", "<= a/2"),
+    ),
 ]
 SEQUENCES = [
     ("Chebyshev", "n*sum(f(k)*g(k), k, 1, n) >= sum(f(k), k, 1, n)*sum(g(k), k, 1, n)", ">=", "<="),

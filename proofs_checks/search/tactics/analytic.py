@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial
 from math import lcm
 
-from proofs_checks.kernel.algebra import ONE_FORM, ZERO_FORM
+from proofs_checks.kernel.algebra import ONE_FORM, ZERO_FORM, Algebra
 from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Atom, Exponent, Form, as_form, as_rational, cleared, total
 from proofs_checks.kernel.rules import Goal
@@ -17,6 +17,7 @@ from proofs_checks.search.engine.paths import Path
 from proofs_checks.search.engine.state import Move, Moves, Search
 from proofs_checks.search.forms.difficulty import difficulty
 from proofs_checks.search.forms.parts import form_of, hard_hypotheses, is_polynomial, parts, power_parts
+from proofs_checks.search.forms.samples import allows
 from proofs_checks.search.forms.shapes import (
     all_atoms,
     atom_term,
@@ -31,6 +32,33 @@ from proofs_checks.search.forms.shapes import (
 from proofs_checks.search.tactics.algebraic import by_parts
 
 HIGHEST_ROOT = 6
+
+
+def undo_outer_power(goal: Goal, search: Search) -> Moves:
+    """Where one side is a root of a sum of symbolic powers, as a p-norm is, raise both sides to undo it."""
+    algebra, sides = goal.algebra, goal.formula.args
+    roots = [
+        side
+        for side in sides
+        if side.op == "**" and side.args[1].free and _is_power_sum(algebra, side.args[0])
+    ]
+    if len(roots) == 1 and all(allows(algebra, term > 0) for term in (*sides, roots[0].args[1])):
+        base, e = roots[0].args
+        relation = goal.formula.with_args(*(base if side is roots[0] else side ** (1 / e) for side in sides))
+        yield Move(partial(_by_power, goal, relation, e))
+
+
+def _by_power(goal: Goal, relation: Term, e: Term, search: Search) -> Step:
+    path = Path(goal)
+    for side in goal.formula.args:  # Powers of powers simplify only for a positive base.
+        path = path.know(side > 0, search)
+    return path.by("take_power", relation, e, side=search).close(search.as_given)
+
+
+def _is_power_sum(algebra: Algebra, term: Term) -> bool:
+    return (
+        sum(any(not is_closed(as_form(e)) for _, e in monomial) for monomial in algebra.form(term).terms) > 1
+    )
 
 
 def compare_sides(problem: Inequality, search: Search) -> Moves:

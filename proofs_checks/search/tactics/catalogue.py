@@ -52,6 +52,7 @@ TACTICS = (
     Tactic("ask z3", combinations.ask_z3, Kind.INEQUALITY, depth=1),
     Tactic("whole steps", special_functions.whole_steps, Kind.INEQUALITY, depth=1),
     Tactic("combine triangle inequalities", combinations.combine_triangles, Kind.INEQUALITY, depth=1),
+    Tactic("undo an outer power", analytic.undo_outer_power, Kind.INEQUALITY, depth=1),
     Tactic("power means", means.power_means, Kind.INEQUALITY, depth=1, is_gamble=True),
     Tactic("geometric means", means.geometric_means, Kind.INEQUALITY, depth=1, is_gamble=True),
     Tactic("Hölder", means.holder, Kind.INEQUALITY, depth=1, is_gamble=True),

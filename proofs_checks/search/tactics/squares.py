@@ -11,7 +11,7 @@ from flint import fmpq
 
 from proofs_checks.kernel.algebra import ONE_FORM, ZERO_FORM, Algebra
 from proofs_checks.kernel.facts import Step
-from proofs_checks.kernel.forms import Form, constant, product, total
+from proofs_checks.kernel.forms import Form, as_form, constant, product, total
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.terms import FALSE, ONE, ZERO, Term, apply
 from proofs_checks.search.engine.paths import Path, Stuck, by_flattened
@@ -23,6 +23,7 @@ from proofs_checks.search.forms.shapes import (
     comparisons,
     flattened,
     goal_forms,
+    is_closed,
     is_vector,
     literal,
     multiplied,
@@ -53,6 +54,8 @@ def sum_of_squares(goal: Goal, search: Search) -> Moves:
     and it is then rounded to an exact identity. Each further depth allows a higher degree."""
     flats = [flattened(goal.algebra, form)[0] for form in goal_forms(goal)]
     if search.depth < 2 and not all(map(is_polynomial, flats)):  # Roots are better squared out.
+        return
+    if any(not is_closed(as_form(e)) for flat in flats for monomial in flat.terms for _, e in monomial):
         return
     if not needs_lemmas(goal) or all(is_polynomial(flat) and _has_vectors(flat) for flat in flats):
         yield from (Move(partial(_by_squares, goal, extra)) for extra in range(min(search.depth, 3)))
