@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# The checker starts many interpreters. Without stored bytecode, each would compile the project anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: verify test lint docs certificates soundness
 
 verify: .venv/installed
