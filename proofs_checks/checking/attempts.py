@@ -52,6 +52,9 @@ def attempts(request: Request) -> Iterator[list[Found]]:
         (_Search.may_be_vacuous, _Search.seek_contradiction, 0.3, seconds),
         (_Search.lacks_proof, _Search.seek_proof, 0.85, seconds),
         (_Search.may_fail, _Search.seek_last_witness, 0.95, seconds),
+        # A long search for an example is wasted on assumptions that plainly clash.
+        (_Search.lacks_any_example, _Search.seek_quick_example, 0.3, 1),
+        (_Search.lacks_any_example, _Search.seek_contradiction, 0.1, 0.3),
         (_Search.lacks_example, _Search.seek_example, 0.95, seconds),
         (_Search.has_no_example, _Search.seek_contradiction, 0.95, seconds),
         (_Search.is_refuted, _Search.seek_undefined, 0.9, 2),
@@ -161,6 +164,9 @@ class _Search:
     def lacks_example(self) -> bool:
         return Aim.EXAMPLE in self._aims and self._has_proof and not self._failure and not self._example
 
+    def lacks_any_example(self) -> bool:
+        return self.lacks_example() and self._given is None
+
     def has_no_example(self) -> bool:
         return self.lacks_example() and self._complaint is None
 
@@ -200,6 +206,9 @@ class _Search:
 
     def seek_last_witness(self, seconds: float) -> None:
         self.seek_witness(max(seconds, _LEAST_FOR_WITNESS * self._effort.on_processor))
+
+    def seek_quick_example(self, seconds: float) -> None:
+        self._example = self._finder.example(seconds)
 
     def seek_example(self, seconds: float) -> None:
         least, given = _LEAST_FOR_EXAMPLE * self._effort.on_processor, self._given
