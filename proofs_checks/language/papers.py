@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from proofs_checks.language.document import Document, Fault, Span
-from proofs_checks.language.errors import ClaimError
+from proofs_checks.language.errors import ClaimError, certain
 from proofs_checks.language.files import file_text
 from proofs_checks.language.limits import MAX_RESULTS
 from proofs_checks.language.proof_files import Shared
@@ -251,8 +251,7 @@ class _Paper:
     def _check(
         self, result: Passage | None, proof: Passage | None, setting: Setting, is_selective: bool
     ) -> None:
-        passage = result or proof
-        assert passage is not None
+        passage = certain(result or proof)
         if result is None or passage.parent is not None:
             setting.doubts.append(
                 Fault(

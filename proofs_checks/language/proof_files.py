@@ -12,7 +12,7 @@ from pathlib import Path
 from proofs_checks.language.builder import Builder, InDefinition, Reading, is_whole
 from proofs_checks.language.claims import refuse_inner_orders
 from proofs_checks.language.document import Document, Fault, Kind, Sentence, Span
-from proofs_checks.language.errors import ClaimError, Misreading
+from proofs_checks.language.errors import ClaimError, Misreading, certain
 from proofs_checks.language.files import file_text
 from proofs_checks.language.limits import MAX_DOCUMENT_NODES, MAX_RECURSIONS
 from proofs_checks.language.names import NAME, plain, spelling_key, spelt_out
@@ -204,11 +204,10 @@ class _Reader:
 
     def _abbreviation(self, entry: Entry) -> Abbreviation:
         statement = self._statement(entry)
-        assert entry.line.tree is not None and entry.home is not None
-        declared = entry.home.names[entry.name]
+        declared = certain(entry.home).names[entry.name]
         builder = replace(statement.builder, expanding=(entry.name,))
         try:
-            body = builder.term(entry.line.tree.args[1])
+            body = builder.term(certain(entry.line.tree).args[1])
         finally:
             self._visits += builder.reading.visits
         parameters = tuple(statement.named[name] for name in declared.parameters)

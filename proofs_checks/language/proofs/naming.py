@@ -13,7 +13,7 @@ from functools import cached_property
 from itertools import groupby
 
 from proofs_checks.language.confusions import EULER, confusions, lookalikes, may_be_euler
-from proofs_checks.language.errors import ClaimError
+from proofs_checks.language.errors import ClaimError, certain
 from proofs_checks.language.inference import Slot, Sorts, View, sequences, with_sorts
 from proofs_checks.language.limits import MAX_DOCUMENT_NODES
 from proofs_checks.language.names import GRADIENT, subscripted
@@ -224,20 +224,19 @@ class Naming:
         return None
 
     def _abbreviate(self, entry: Entry) -> None:
-        assert entry.line.tree is not None and entry.home is not None
-        head, body = entry.line.tree.args
+        (head, body), home = certain(entry.line.tree).args, certain(entry.home)
         _, parameters, indices = entry.scope.head(head, head.source(entry.line.text))
         is_local = not set(parameters) >= entry.bound
         declaration = Declaration(
             "definition", Sort.REAL, parameters, entry.line.text, body, indices, is_local=is_local
         )
-        self._claim(entry, declaration, entry.home)
+        self._claim(entry, declaration, home)
         if indices and (lowest := _lowest(entry, _head(entry)[1][0])) is not None:
             self._lowest[id(declaration)] = lowest
-        if entry.home.kind == "block":
+        if home.kind == "block":
             line = entry.line.source.span(0).line
             reason = f"{entry.name.rstrip('_')} is defined only inside the block of line {line}"
-            entry.home.base.names.setdefault(entry.name, Declaration("unread", text=reason))
+            home.base.names.setdefault(entry.name, Declaration("unread", text=reason))
 
     def _equation(self, entry: Entry) -> None:
         """A Let on a parameter of earlier lines fixes its value from here on."""
@@ -261,9 +260,8 @@ class Naming:
         rests_on: dict[str, set[str]] = defaultdict(set)
         looked_back = set()
         for entry in lets:
-            assert entry.line.tree is not None
             clauses[entry.name, entry.home].append(entry)
-            for mention in entry.scope.mentions(entry.line.tree.args[1], entry.bound):
+            for mention in entry.scope.mentions(certain(entry.line.tree).args[1], entry.bound):
                 rests_on[entry.name].add(mention.name)
                 is_plain = all(
                     each.kind == "name" and each.text in entry.bound for each in mention.operands[:1]
@@ -429,8 +427,8 @@ class Naming:
 
 def _head(entry: Entry) -> tuple[str, tuple[Node, ...]]:
     """The name that a Let or a Draw declares, and its operands."""
-    assert entry.line.tree is not None
-    return entry.scope.resolve(entry.line.tree.args[0] if entry.kind == "let" else entry.line.tree, ())
+    tree = certain(entry.line.tree)
+    return entry.scope.resolve(tree.args[0] if entry.kind == "let" else tree, ())
 
 
 def _is_head(line: Line, entry: Entry) -> bool:

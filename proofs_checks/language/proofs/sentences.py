@@ -10,7 +10,7 @@ from difflib import get_close_matches
 from itertools import count, filterfalse, pairwise
 
 from proofs_checks.language.document import Fault, Span
-from proofs_checks.language.errors import Misreading
+from proofs_checks.language.errors import Misreading, certain
 from proofs_checks.language.names import NAME, names_in, plain, spelt_out
 from proofs_checks.language.proofs.classes import CLASSES, KNOWN, Class
 from proofs_checks.language.syntax.ambiguity import explained, refuse_ambiguity
@@ -288,8 +288,8 @@ def _links(line: Line, text: str, start: int) -> Iterator[Line]:
             raise
         yield from _links_by_row(line, text, [start, *rows, len(text)])
         return
-    assert line.tree is not None
-    yield from _each_link(line, line.tree) if line.tree.kind == "chain" else [line]
+    tree = certain(line.tree)
+    yield from _each_link(line, tree) if tree.kind == "chain" else [line]
 
 
 def _each_link(line: Line, chain: Node) -> Iterator[Line]:

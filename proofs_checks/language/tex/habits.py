@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
+from proofs_checks.language.errors import certain
 from proofs_checks.language.tex.atoms import Atom
 
 
@@ -104,8 +105,7 @@ class Habits:
 
 def parted(index: str) -> tuple[str, int]:
     """`t + 1` as t and 1."""
-    match = re.fullmatch(r"(.*?)(?:\s*(^|[-+])\s*(\d{1,9}))?", index)
-    assert match is not None
+    match = certain(re.fullmatch(r"(.*?)(?:\s*(^|[-+])\s*(\d{1,9}))?", index))
     return match[1], int((match[2] or "") + (match[3] or "0"))
 
 
