@@ -1,5 +1,6 @@
 """What every command shares. This module loads at start-up, so it imports nothing heavy."""
 
+import atexit
 import errno
 import gc
 import io
@@ -76,6 +77,7 @@ def progress(description: str, total: float | None = None) -> Iterator[Callable[
 def run(app: Callable[[], object]) -> None:
     """Run the command line. A failure ends in one message, and never with the status of a verdict."""
     gc.set_threshold(100_000)  # Importing SymPy makes many objects and no garbage.
+    atexit.register(gc.freeze)  # Or Python would look through them all for garbage as it exits.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # For a pipe whose encoding has no η or ≤.
     try:

@@ -3,6 +3,7 @@
 from decimal import Context, Decimal, Inexact
 from enum import IntEnum
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 
 from flint import fmpz
@@ -25,6 +26,7 @@ class Level(IntEnum):
     ATOM = 8
 
 
+@lru_cache(1024)
 def to_text(term: Term) -> str:
     return _printed(term)[0]
 
@@ -62,6 +64,7 @@ def event(term: Term) -> Term | None:
     return term.args[0] if term.op == "if" and term.args[1:] == (ONE, ZERO) else None
 
 
+@lru_cache(1024)
 def literal(value: Fraction) -> str:
     """The shorter of a decimal and a fraction. flint prints integers of any length."""
     top, bottom = str(fmpz(value.numerator)), str(fmpz(value.denominator))
