@@ -198,8 +198,8 @@ class Settling:
         is_goal = step in self.document.goals
         if effort.proves and not judgement.is_derived:
             aims |= Aim.PROOF
-        # A result that follows from a false line may be false itself.
-        is_in_doubt = is_goal and step.kind == "result" and bool(judgement.needs)
+        # A result that follows from a false line may be false itself. From a contradiction, so may any line.
+        is_in_doubt = is_goal and bool(judgement.needs) and (step.kind == "result" or judgement.is_idle)
         if effort.refutes and (is_in_doubt or not judgement.is_derived):
             aims |= Aim.WITNESS
         if is_goal and not judgement.is_settled and (judgement.is_derived or effort.proves):

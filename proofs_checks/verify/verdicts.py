@@ -17,17 +17,20 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from proofs_checks.kernel.certificate import reading
+from proofs_checks.kernel.algebra import Algebra
+from proofs_checks.kernel.certificate import decode, reading
 from proofs_checks.kernel.definedness import defined, defined_and_true
 from proofs_checks.kernel.enclose import holds_on_box
-from proofs_checks.kernel.facts import Fact, Step, assume, cite, derive
+from proofs_checks.kernel.facts import Fact, Step, apply_rule, assume, cite, derive, walk
 from proofs_checks.kernel.infinity import allowing_infinity
+from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.claims import Claim
 from proofs_checks.language.document import Sentence, Use
 from proofs_checks.language.errors import ClaimError
@@ -79,6 +82,7 @@ class Judgement:
     Attributes:
         is_derived: Whether the kernel accepts its proof, with any unproved line before it taken as given.
         needs: The names of those unproved lines.
+        is_idle: Whether those lines contradict the rest, so that any line would follow from them.
         uses: The names of the lemmas and lines that the search chose.
         derivation: What the kernel checked, for telling the proof.
         instance: The example or the witness that stands.
@@ -91,6 +95,7 @@ class Judgement:
     is_derived: bool = False
     trusts: tuple[str, ...] | None = None
     needs: tuple[str, ...] = ()
+    is_idle: bool = False
     uses: tuple[str, ...] = ()
     derivation: Derivation | None = None
     instance: Instance | None = None
@@ -135,7 +140,7 @@ class Checker:
             if "witness" in evidence:
                 failure = _at_witness(sentence, evidence)
                 # One slip makes one finding. The witness then serves as the example.
-                is_consequence = sentence.kind == "step" and judgement.needs
+                is_consequence = sentence.kind == "step" and judgement.needs and not judgement.is_idle
                 return (
                     replace(judgement, verdict=Verdict.FOLLOWS, instance=failure.instance)
                     if is_consequence
@@ -218,9 +223,22 @@ class Checker:
             is_derived=True,
             trusts=fact.trusts,
             needs=needs,
+            is_idle=bool(needs) and _meets_contradiction(formula, decode(evidence["proof"]), given),
             uses=tuple(dict.fromkeys(names)),
             derivation=Derivation(formula, tuple(each.formula for each in given), evidence["proof"]),
         )
+
+
+def _meets_contradiction(formula: Term, proof: Step, given: Sequence[Fact]) -> bool:
+    """Whether a part of the proof that stands under no case of its own would settle `false` as well."""
+    pending = [(Goal(Algebra().assuming(*(fact.formula for fact in given)), formula), proof)]
+    for goal, step in pending:
+        if step.children and step.rule not in ("contradict", "cases", "either"):
+            pending += zip(apply_rule(goal, step.rule, *step.args), step.children, strict=True)
+            continue
+        with suppress(ClaimError):
+            return bool(list(walk(goal.instead(FALSE), step)))
+    return False
 
 
 @lru_cache(KEPT)

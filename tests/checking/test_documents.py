@@ -70,6 +70,19 @@ def test_an_edit_costs_only_its_own_line(path, searched):
     assert verdicts(check_file(path)) == VERDICTS and set(searched) == {6}
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "verdict"),
+    [
+        ("c <= 1/2", "c^2 <= 1/4", "follows"),
+        ("c > 2", "d <= c", "refuted"),
+        ("a_t^2 < 0 for t >= 0", "a_t <= a_0 for t >= 0", "refuted"),
+    ],
+)
+def test_a_slip_that_contradicts_the_assumptions_hides_no_second_one(path, first, second, verdict):
+    path.write_text(f"Assume 0 < c <= 1\n{first}\n{second}")
+    assert verdicts(check_file(path)) == {2: "refuted", 3: verdict}
+
+
 def test_the_cache_is_never_believed(path):
     check_file(path)
     (file,) = Path("cache").iterdir()
