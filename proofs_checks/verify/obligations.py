@@ -7,7 +7,6 @@ because the recursion is checked to look only at earlier terms.
 
 from collections.abc import Callable, Iterator
 from functools import cache, reduce
-from itertools import combinations
 from operator import add
 
 from proofs_checks.kernel.algebra import Algebra
@@ -36,11 +35,13 @@ from proofs_checks.language.terms import (
     surely,
     variable,
 )
+from proofs_checks.verify.coordinates import in_coordinates
 from proofs_checks.verify.worlds import SEED, InstanceError, World, arguments
 
 FIRST_INDEX = -10  # A recursion needs a start, so its equation is claimed from here on.
+_MOST_UNFOLDED = 2  # steps of a recursion, under a conditional mean
 # No text can name these, so no definition can capture them.
-_INDEX = variable("#0", Sort.INTEGER)
+INDEX = variable("#0", Sort.INTEGER)
 
 
 def obligation(world: World, formula: Term) -> Term:
@@ -79,9 +80,7 @@ class _Writer:
         stated = implies(all_of(*self._premises(goal)), goal)
         if len(self._basis) == 1:
             return substitute(on_the_line(stated), {on_the_line(self._basis[0]): ONE})
-        lengths = [equal(apply("norm", e), 1) for e in self._basis]
-        angles = [equal(apply("inner", *pair), 0) for pair in combinations(self._basis, 2)]
-        return implies(all_of(*lengths, *angles) if stated.free else TRUE, stated)
+        return in_coordinates(stated, self._basis)
 
     def _replacements(self, formula: Term) -> Iterator[Replacement]:
         uses = [term for term in subterms(formula) if term.op in SYMBOLS]
@@ -94,12 +93,12 @@ class _Writer:
     def _premises(self, goal: Term) -> list[Term]:
         premises = []
         for symbol, body in self._equations.values():
-            equation = implies(_INDEX >= FIRST_INDEX, surely(equal(self._timed(symbol), self._timed(body))))
+            equation = implies(INDEX >= FIRST_INDEX, surely(equal(self._timed(symbol), self._timed(body))))
             premises.append(reduce(lambda inner, x: apply("forall", x, inner), symbol.args[::-1], equation))
         reads_seeds = any(part.value == f"#{SEED}" for part in subterms(all_of(goal, *premises)))
-        if reads_seeds and (law := self._law(_INDEX)) is not None:
-            values = any_of(*(equal(_seed(_INDEX), atom) for atom, _ in law))
-            premises.append(apply("forall", _INDEX, surely(values)))
+        if reads_seeds and (law := self._law(INDEX)) is not None:
+            values = any_of(*(equal(_seed(INDEX), atom) for atom, _ in law))
+            premises.append(apply("forall", INDEX, surely(values)))
         return premises
 
     # Definitions.
@@ -124,14 +123,15 @@ class _Writer:
         if term.name == SEED and self._world.has_seeds:
             return _seed(term.args[0] if term.args[0].sort == Sort.INTEGER else apply("floor", term.args[0]))
         general = term.with_args(*_parameters([arg.sort for arg in term.args]))
-        if self._recurs(general) and (not in_equation or (_offset(term.args[0], _INDEX) or 0) < 0):
+        if self._recurs(general) and (not in_equation or (_offset(term.args[0], INDEX) or 0) < 0):
             if term.name not in self._equations:
                 self._equations[term.name] = general, general  # Marks it, since its body meets it again.
                 self._equations[term.name] = general, self._expanded(self._body(general), (term.name,), True)
             if self._equations[term.name][0] is not general:
                 raise InstanceError(f"{term.name} is applied to arguments of different sorts")
             return term
-        if term.name in within:
+        # A name may be met again at an earlier index, as g(t - 1) is in g(t) by way of x(t).
+        if within.count(term.name) > 2:
             raise InstanceError(f"to hold at every time, {term.name}(t) must be defined from t - 1 or before")
         body = self._expanded(self._body(term), (*within, term.name), in_equation)
         require_small(body)
@@ -142,13 +142,17 @@ class _Writer:
         return [] if is_seed else [part for part in subterms(self._body(call)) if part.op == "call"]
 
     def _is_recursive(self, symbol: Term) -> bool:
-        """Whether the definition of a sequence leads back to it through a term at an earlier index."""
-        if symbol.args[:1] != (_INDEX,) or symbol.sort == Sort.TRUTH:
+        """Whether the definition of a sequence leads back to it through a term at an earlier index.
+
+        A way through a sequence that calls itself does not count, since that one stays a symbol.
+        """
+        if symbol.args[:1] != (INDEX,) or symbol.sort == Sort.TRUTH:
             return False
         indexed = (c for c in self._calls_in(symbol) if c.args and c.args[0].sort == Sort.INTEGER)
-        reached = [call for call in indexed if (_offset(call.args[0], _INDEX) or 0) < 0]
+        reached = [call for call in indexed if (_offset(call.args[0], INDEX) or 0) < 0]
         for call in reached:
-            reached += [c for c in self._calls_in(call) if all(c.name != seen.name for seen in reached)]
+            if all(c.name != call.name for c in self._calls_in(call)):
+                reached += [c for c in self._calls_in(call) if all(c.name != seen.name for seen in reached)]
         return any(call.name == symbol.name for call in reached)
 
     def _timed(self, term: Term) -> Term:
@@ -163,7 +167,7 @@ class _Writer:
         delays = []
         for part in subterms(self._equations[name][1]):
             if part.op in SYMBOLS:
-                if (offset := _offset(part.args[0], _INDEX)) is None:
+                if (offset := _offset(part.args[0], INDEX)) is None:
                     raise InstanceError(f"to hold at every time, {name}(t) must read seeds like seed(t - 1)")
                 if part.op == "random":
                     delays.append(offset)
@@ -208,6 +212,15 @@ class _Writer:
         if not is_plain or any(part.args[0].free & inner for part in noise):
             return apply("mean", body, *time)
         seeds = [part for part in noise if part.name == f"#{SEED}"]
+        for part in (part for part in noise if time and part not in seeds):
+            if 0 < (_offset(part.args[0], time[0]) or 0) <= _MOST_UNFOLDED:
+                # A recursive term that is not known yet gives way to its equation, which shows its seeds.
+                symbol, equation = self._equations[part.name]
+                value = substitute(
+                    self._timed(equation), dict(zip(symbol.args, arguments(part), strict=True))
+                )
+                unfolded = self._averaged(_with(body, [part], value), *time)
+                return apply("if", part.args[1] >= FIRST_INDEX, unfolded, apply("mean", body, *time))
         for seed in seeds:
             same = [other for other in seeds if _offset(seed.args[0], other.args[0]) == 0]
             earlier = [*time, *(part.args[0] for part in noise if part not in same)]
@@ -220,7 +233,7 @@ class _Writer:
         return body if all(wait is not None and wait >= 0 for wait in waits) else apply("mean", body, *time)
 
 
-def _with(term: Term, seeds: list[Term], value: Term) -> Term:
-    if term in seeds or not term.is_random:
-        return value if term in seeds else term
-    return term.with_args(*(_with(arg, seeds, value) for arg in term.args))
+def _with(term: Term, noise: list[Term], value: Term) -> Term:
+    if term in noise or not term.is_random:
+        return value if term in noise else term
+    return term.with_args(*(_with(arg, noise, value) for arg in term.args))

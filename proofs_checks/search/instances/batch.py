@@ -24,8 +24,12 @@ Value = Any  # a float, an array, or for a vector a tuple of those
 TIE = 1e-12
 _ROUNDING = 1e-10
 _MOST_PATHS, _MOST_POINTS, _MOST_TERMS = 300, 6000, 400
-_LINE = (0, 2**-12, -(2**-12), 0.25, -0.5, 1, -1, 3, 1024, -1024)
-_PLANE = ((0, 0), (2**-12, 0), (0, -(2**-12)), (1, 0), (0, 1), (-1, -0.5), (1024, 0), (0, -1024), (-900, 900))
+_NEAR, _FAR = 2.0**-16, 2.0**20  # beyond any scale that the knobs can set
+_LINE = (0, _NEAR, -_NEAR, 0.25, -0.5, 1, -1, 3, _FAR, -_FAR)
+_PLANE = (
+    *((0, 0), (_NEAR, 0), (0, -_NEAR), (1, 0), (0, 1), (-1, -0.5), (1, -1)),
+    *((_FAR, 0), (0, _FAR), (-_FAR, 0), (0, -_FAR), (_FAR, _FAR)),
+)
 
 
 class OutOfReach(Exception):
@@ -47,7 +51,9 @@ def _margin(relation: str, x: Value, y: Value) -> Value:
     gap = y - x if relation[0] == "<" else x - y if relation[0] == ">" else abs(x - y)
     margin = (-gap if relation == "==" else gap) / (size + 1e-300)
     return np.where(
-        abs(gap) <= _ROUNDING * (1 + size), TIE if relation in ("<=", ">=", "==") else -TIE, margin
+        (abs(gap) <= _ROUNDING * (1 + size)) | (size == np.inf),
+        TIE if relation in ("<=", ">=", "==") else -TIE,
+        margin,
     )
 
 

@@ -65,6 +65,13 @@ class Demands:
         found = (name for name, own in self.clauses.items() if any(each.is_recursive for each in own))
         return [name for name in found if self.argument_sorts(name) == [Sort.INTEGER]]
 
+    @cached_property
+    def bounded_by_the_path(self) -> set[str]:
+        """The random symbols in an inequality both of whose sides are random."""
+        relations = (rule.formula for rule in self.rules if rule.formula.op[0] in "<>")
+        both = (each for each in relations if all(side.is_random for side in each.args))
+        return {part.name for each in both for part in subterms(each) if part.op == "random"}
+
     def defines(self, clause: Clause) -> bool:
         return any(clause.rule in rules(each) for each in self._definitions)
 

@@ -25,6 +25,7 @@ from proofs_checks.verify.worlds import InstanceError, head
 
 _SMALL = ("1", "2", "0", "1/2", "-1", "3", "1/10", "10")
 _MOST_EXTENSIONS = 200
+_TURNS_FOR_FALSITY = 8
 
 
 class Finder:
@@ -143,16 +144,14 @@ def _instances(demands: Demands) -> Iterator[Instance | None]:
         yield None
         sketch = Sketcher(demands, rng, boldness=min(turn / 8, 0.45 + turn / 100, 0.8)).sketch()
         visits[sketch.key] += 1
-        generations = min(10 + turn // 3, 30) * min(visits[sketch.key], 3)
-        try:
-            for values in Tuner(sketch, demands, turn).search(
-                generations, undefined=turn >= 8 and bool(demands.claim.links)
-            ):
+        generations = min(12 + turn // 2, 30) * min(visits[sketch.key], 3)
+        # A claim that is false is told as such, even if it also lacks a value somewhere.
+        undefined = turn >= _TURNS_FOR_FALSITY and bool(demands.claim.links)
+        with suppress(OutOfReach, RecursionError):
+            for values in Tuner(sketch, demands, turn, undefined).search(generations):
                 found = None
                 if values is not None and (text := str(instance := sketch.instance(values))) not in tried:
                     tried.add(text)
                     with suppress(ClaimError):
                         found = _confirmed(instance, demands)
                 yield found
-        except (OutOfReach, RecursionError):
-            continue

@@ -12,7 +12,7 @@ from proofs_checks.search.instances.batch import Batch, OutOfReach
 from proofs_checks.search.instances.equations import moved, shifted
 from proofs_checks.search.instances.shapes import Workshop
 from proofs_checks.search.instances.sketches import Sketch
-from proofs_checks.verify.obligations import FIRST_INDEX
+from proofs_checks.verify.obligations import FIRST_INDEX, INDEX
 from proofs_checks.verify.worlds import arguments
 
 _SAMPLES, _FAR = 600, 1e6
@@ -20,31 +20,30 @@ _ROUND = {Fraction(n, 4) for n in range(17)} | {Fraction(2**n) for n in range(11
 
 
 @lru_cache(64)
-def invariant(equations: tuple[Term, ...], n: Term) -> tuple[Term, int]:
+def invariant(equations: tuple[Term, ...], wanted: frozenset[str], n: Term) -> tuple[Term, int]:
     """Bounds on the last few terms up to the index n, and how many terms those are. Raises Stuck."""
     heads = {each.args[0].name: each.args[0] for each in equations}
-    if any(len(arguments(head)) != 1 or not head.is_scalar for head in heads.values()):
+    if any(arguments(head) != (INDEX,) for head in heads.values()):
         raise Stuck
-    (index,) = arguments(equations[0].args[0])
     uses = [part for each in equations for part in subterms(each.args[1]) if part.op in SYMBOLS]
     lags = max((-shifted(arguments(use)[0])[1] for use in uses if use.name in heads), default=1)
     try:
         with np.errstate(all="ignore"):
-            box = _box(equations, index, uses)
+            box = _box(equations, uses)
     except OutOfReach:
         raise Stuck from None
     bounds = []
     for name, (low, high) in box.items():
-        for term in (substitute(heads[name], {index: moved(n, -lag)}) for lag in range(lags)):
+        if name not in wanted:  # Of the others, the sign is what matters, and all that is cheap to prove.
+            low, high = low if low >= 0 else -Fraction(_FAR), Fraction(_FAR)
+        for term in (substitute(heads[name], {INDEX: moved(n, -lag)}) for lag in range(lags)):
             bounds += [term >= low] * (low > -_FAR) + [term <= high] * (high < _FAR)
-    if not bounds:
+    if all(box[name] == (-_FAR, _FAR) for name in wanted):
         raise Stuck
     return all_of(*bounds), lags
 
 
-def _box(
-    equations: Sequence[Term], index: Term, uses: Sequence[Term]
-) -> dict[str, tuple[Fraction, Fraction]]:
+def _box(equations: Sequence[Term], uses: Sequence[Term]) -> dict[str, tuple[Fraction, Fraction]]:
     """Widens a box around the first terms, from one round number to the next, until no step leaves it."""
     sizes = _ROUND | {abs(part.rational) for part in subterms(all_of(*equations)) if part.op == "number"}
     marks = sorted(
@@ -53,7 +52,7 @@ def _box(
     rng, blank = np.random.default_rng(0), Sketch({}, (ONE,), Workshop(()), range(0))
     box: dict[str, tuple[Fraction, Fraction]] = {}
     while True:
-        values = {index: rng.choice([*range(-1, 8), 50, 1000] if box else [FIRST_INDEX], _SAMPLES) * 1.0}
+        values = {INDEX: rng.choice([*range(-1, 8), 50, 1000] if box else [FIRST_INDEX], _SAMPLES) * 1.0}
         for use in uses:
             low, high = map(float, box.get(use.name, (0, 0)))
             inside = np.clip(rng.uniform(-0.5, 1.5, _SAMPLES), 0, 1)

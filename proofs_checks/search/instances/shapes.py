@@ -76,13 +76,22 @@ def two_parabolas(s: Term, new: Coefficient, marks: list[Term]) -> tuple[Term, T
     return curvature * s**2 / 2, curvature * s
 
 
+def plateau(s: Term, new: Coefficient, marks: list[Term]) -> tuple[Term, Term]:
+    """A parabola whose right side bends over and ends flat: smooth, bounded below and not convex."""
+    a, width = new(Knob.POSITIVE), new(Knob.POSITIVE)
+    marks += [width, 2 * width]
+    bend = apply("if", s <= 2 * width, width**2 - (s - 2 * width) ** 2 / 2, width**2)
+    value = apply("if", s <= width, s**2 / 2, bend)
+    return a * value, a * apply("if", s <= width, s, apply("if", s <= 2 * width, 2 * width - s, 0))
+
+
 def step(s: Term, new: Coefficient, marks: list[Term]) -> tuple[Term, Term]:
     marks.append(edge := new(Knob.EXTRA))
     return apply("if", s > edge, new(Knob.ANY), new(Knob.ANY)), ZERO
 
 
 Curve = Callable[[Term, Coefficient, list[Term]], tuple[Term, Term]]
-WITH_SLOPES: tuple[Curve, ...] = (quadratic, linear, modulus, huber, two_parabolas)
+WITH_SLOPES: tuple[Curve, ...] = (quadratic, modulus, huber, plateau, linear, two_parabolas)
 CURVES = (*WITH_SLOPES, step)
 
 

@@ -31,7 +31,7 @@ from proofs_checks.search.instances.equations import Clause, moved, shifted
 from proofs_checks.search.instances.shapes import Knob, Workshop, by_seed
 from proofs_checks.search.instances.writing import Definition, written_instance
 from proofs_checks.verify.instances import Instance
-from proofs_checks.verify.worlds import arguments
+from proofs_checks.verify.worlds import SEED, arguments
 
 T = TypeVar("T")
 PROJECTION = "proj_"
@@ -51,6 +51,14 @@ class Sketch:
     def key(self) -> object:
         return *self.definitions.items(), self.chances
 
+    def reached(self, *terms: Term) -> set[Term]:
+        """All the parts of the terms, and of the definitions that they rest on."""
+        bodies, parts = list(terms), set[Term]()
+        for body in bodies:
+            parts.update(new := [part for part in subterms(body) if part not in parts])
+            bodies += {self.definitions[part.name].body for part in new if part.value in self.definitions}
+        return parts
+
     def instance(self, values: Mapping[Term, Fraction]) -> Instance:
         return written_instance(self.definitions, self.chances, self.shop.basis, values)
 
@@ -62,7 +70,7 @@ class Sketcher:
         self._demands, self._rng, self._boldness = demands, rng, boldness
         self._symbols = demands.symbols
         has_vectors = any(part.sort == Sort.VECTOR for part in subterms(demands.everything))
-        self._shop = Workshop(_basis(demands, 1 + (has_vectors and self._dares(0.25))))
+        self._shop = Workshop(_basis(demands, 1 + (has_vectors and self._dares(0.3))))
         is_random = any(use.op == "random" for use in self._symbols.values())
         self._law = (self._choose(shapes.LAWS) if is_random else shapes.no_noise)(self._shop)
         self._made: dict[str, Definition] = {}
@@ -75,10 +83,13 @@ class Sketcher:
         for name, use in self._symbols.items():
             if name not in self._made:
                 self._made[name] = self._definition(use)
+        for name, (parameters, body) in self._made.items():
+            self._made[name] = Definition(parameters, self._without_means(body))
         return Sketch(self._made, tuple(self._law.chances), self._shop, self._indices)
 
-    def _choose(self, options: Sequence[T]) -> T:
-        return self._rng.choices(options, [self._boldness**place for place in range(len(options))])[0]
+    def _choose(self, options: Sequence[T], eagerness: float = 1) -> T:
+        decay = min(eagerness * self._boldness, 0.85)
+        return self._rng.choices(options, [decay**place for place in range(len(options))])[0]
 
     def _dares(self, chance: float) -> bool:
         return self._rng.random() < chance * self._boldness
@@ -87,7 +98,7 @@ class Sketcher:
         lows = self._demands.whole_numbers
         for _ in range(30):
             is_far = self._dares(0.6 if len(self._law.weights) == 1 else 0.1)
-            steps = {x: self._rng.choice(_NEAR + _FAR) if is_far else self._choose(_NEAR) for x in lows}
+            steps = {x: self._rng.choice(_NEAR + _FAR) if is_far else self._choose(_NEAR, 1.3) for x in lows}
             values = {x: low + steps[x] for x, low in lows.items()}
             if self._demands.allows(values):
                 break
@@ -105,7 +116,7 @@ class Sketcher:
         if not any(each.is_general for each in equations) and bounds:
             # A bound by earlier terms is seldom met by luck.
             bound = self._rng.choice([each for each in bounds if each.is_recursive] or bounds)
-            equations += [bound] * (self._rng.random() < (0.85 if bound.is_recursive else 0.4))
+            equations += [bound] * (self._rng.random() < (0.7 if bound.is_recursive else 0.4))
         parameters = self._parameters(use, equations)
         if equations:
             return Definition(parameters, self._by_clauses(use, parameters, equations))
@@ -146,7 +157,9 @@ class Sketcher:
         at = {x: moved(y, -shift) for (x, shift), y in zip(places, parameters, strict=True) if x is not None}
         body = substitute(clause.body, at)
         if clause.relation != "==" and self._dares(0.7):
-            slack = self._sequence(parameters, partial(self._shop.knob, Knob.EXTRA))
+            slack = ZERO  # in the long run, where it could break a sign
+            for last in self._indices[3:0:-1]:
+                slack = apply("if", parameters[0] <= last, self._shop.knob(Knob.EXTRA), slack)
             body = body - slack if clause.relation == "<=" else body + slack
         if clause.is_of_mean:
             body = body + self._noise(use, parameters, is_centred=True)
@@ -159,6 +172,37 @@ class Sketcher:
             )
             conditions = [each for each in conditions if looks_back and _is_lower_bound(each, set(at))]
         return [substitute(each, at) for each in conditions], body
+
+    def _without_means(self, term: Term) -> Term:
+        """Each mean as a sum over the seeds, since nothing can be proved of a definition that holds one."""
+        term = term.with_args(*map(self._without_means, term.args))
+        if term.op != "mean":
+            return term
+        body, *given = term.args
+
+        def is_open(time: Term) -> bool:
+            stem, shift = shifted(time)
+            return stem is shifted(given[0])[0] and shift > shifted(given[0])[1] if given else stem is None
+
+        def opened(part: Term) -> Term:
+            part = part.with_args(*map(opened, part.args))
+            if part.op != "random" or not is_open(part.args[0]):
+                return part
+            parameters, definition = self._made[part.name]
+            return opened(substitute(definition, dict(zip(parameters, arguments(part), strict=True))))
+
+        def at(part: Term, time: tuple[Term | None, int], label: int) -> Term:
+            if part.value == SEED and shifted(part.args[0]) == time:
+                return number(label)
+            return part.with_args(*(at(arg, time, label) for arg in part.args))
+
+        if not given and any(part.op == "random" and part.args[0].free for part in subterms(body)):
+            return term
+        body = opened(body)
+        seeds = (part.args[0] for part in subterms(body) if part.value == SEED)
+        for time in dict.fromkeys(map(shifted, filter(is_open, seeds))):
+            body = reduce(add, (p * at(body, time, label) for label, p in enumerate(self._law.chances, 1)))
+        return body
 
     # Symbols that are left open.
 
@@ -194,6 +238,13 @@ class Sketcher:
         time, shop, law = _time(use, parameters), self._shop, self._law
         if len(law.weights) == 1:
             return self._of_sort(use, lambda: ZERO if is_centred else self._sequence(parameters, shop.knob))
+        centre = self._demands.centre(use, parameters)
+        if centre is not None and centre.is_random and is_centred:
+            is_likely = use.name in self._demands.bounded_by_the_path
+            if (
+                self._rng.random() < 0.7 if is_likely else self._dares(0.1)
+            ):  # It is in proportion to the mean.
+                return by_seed(time, law.values(shop.knob, is_centred)) * centre
         columns = [law.values(shop.knob, is_centred) for _ in (shop.basis if not use.is_scalar else "x")]
         atoms = [row[0] if use.is_scalar else shop.vector(row) for row in zip(*columns, strict=True)]
         noise = by_seed(time, atoms)
@@ -205,9 +256,6 @@ class Sketcher:
             return apply("if", parameters[0] <= last, noise, self._of_sort(use, lambda: ZERO))
         if time.free and self._dares(0.25):
             return shapes.table(parameters[0], self._indices, shop.knob) * noise
-        centre = self._demands.centre(use, parameters)
-        if centre is not None and centre.is_random and self._dares(0.3):  # It is in proportion to the mean.
-            return by_seed(time, law.values(shop.knob, is_centred)) * centre
         return noise
 
     def _set(self, use: Term, parameters: tuple[Term, ...]) -> Term:

@@ -77,6 +77,9 @@ def folded(term: Term) -> Term:
         case "if", (condition, then, otherwise):
             if then is otherwise or (_is_zero(then) and _is_zero(otherwise)):
                 return then
+            if condition.op == "<=" and otherwise.op == "if" and otherwise.args[1] is then:
+                if otherwise.args[0] is (condition.args[0] <= neatened(condition.args[1] + 1)):
+                    return otherwise
             if condition.op in RELATIONS and all(side.op == "number" for side in condition.args):
                 return then if decide(condition) else otherwise
         case "+" | "-", (left, right) if _is_zero(right):
