@@ -172,8 +172,6 @@ def _shown(sentence: Sentence) -> str:
 
 def _result(goal: Sentence, outcome: Outcome) -> Result:
     assert goal.span is not None
-    instance = outcome.judgement.instance
-    noise = {"seeds": instance.seeds} if instance and instance.is_random else {}
     result = Result(
         id=goal.name,
         source=str(goal.span),
@@ -182,7 +180,6 @@ def _result(goal: Sentence, outcome: Outcome) -> Result:
         kind=goal.kind,
         statement=_shown(goal),
         declarations=declarations([goal.statement]),
-        instance=None if instance is None else {**instance.definitions, **noise},
         claim=Claim((goal.statement,)),
     )
     verdict = outcome.judgement.verdict
@@ -196,7 +193,7 @@ def _result(goal: Sentence, outcome: Outcome) -> Result:
             if is_idle
             else "the hypotheses as read contradict each other"
         )
-        return replace(result, reason=f"{cause}\n{why_doubted(goal)}", instance=None)
+        return replace(result, reason=f"{cause}\n{why_doubted(goal)}")
     return replace(result.with_outcome(outcome, goal.sought), evidence=None)
 
 

@@ -8,6 +8,7 @@ from html import escape
 from typing import Any
 
 from proofs_checks.checking.narration import told
+from proofs_checks.checking.portraits import portrait
 from proofs_checks.checking.settling import Outcome
 from proofs_checks.language.claims import Claim
 from proofs_checks.language.printer import claim_to_text
@@ -23,7 +24,7 @@ _PRECEDENCE = (Verdict.UNDEFINED, Verdict.REFUTED, Verdict.VACUOUS, Verdict.UNKN
 _FINDINGS = (
     "verdict",
     "witness",
-    "noise",
+    "shapes",
     "path",
     "left",
     "right",
@@ -40,10 +41,10 @@ class Result:
     """A claim and its verdict. A field that does not apply is None or empty.
 
     `statement`, `assumptions` and `declarations` are the claim as it was read. `left` and `right` are the
-    values of the two sides at the `witness`. Where that is random, `noise` is the law of a seed, and `path`
-    has the seeds at which it fails. `links` has a result for each link of a chain, and `steps` one for each
-    step of a `Proof`. A line of a document has its `file`, `line` and `kind`, and the `instance` that meets
-    its assumptions. A replay checks the `evidence`.
+    values of the two sides at the `witness`. Its entries for functions, sets and noise are named in `shapes`,
+    and `path` has the drawn values at which it fails. `links` has a result for each link of a chain, and
+    `steps` one for each step of a `Proof`. A line of a document has its `file`, `line` and `kind`, and the
+    `instance` that meets its assumptions. A replay checks the `evidence`.
     """
 
     id: str = ""
@@ -62,7 +63,7 @@ class Result:
     needs: tuple[str, ...] = ()
     repair: str | None = None
     witness: Witness | None = None
-    noise: Mapping[str, str] | None = None
+    shapes: tuple[str, ...] = ()
     path: Witness | None = None
     instance: Mapping[str, Any] | None = None
     left: str | None = None
@@ -95,7 +96,12 @@ class Result:
         judgement = outcome.judgement
         is_shown = judgement.verdict in (Verdict.PROVED, Verdict.FOLLOWS, Verdict.VACUOUS)
         fails = judgement.verdict in (Verdict.REFUTED, Verdict.UNDEFINED, Verdict.SUSPECT)
-        witness = judgement.instance if fails else None
+        instance, sentence = judgement.instance, outcome.sentence
+        # Of an example, only a document's lines tell.
+        is_told = instance is not None and (fails or self.line is not None)
+        shown = (
+            portrait(sentence, instance, fails, judgement.path) if is_told and instance and sentence else None
+        )
         ends = {"holds": judgement.constant, "fails": judgement.fails_at}
         best = {"name": str(sought)} | {key: end for key, end in ends.items() if end is not None}
         return replace(
@@ -104,9 +110,10 @@ class Result:
             trusts=judgement.trusts if is_shown else None,
             uses=(*self.uses, *(name for name in judgement.uses if is_shown and name not in self.uses)),
             needs=judgement.needs,
-            witness=witness.definitions if witness else None,
-            noise=witness.seeds if witness and witness.is_random else None,
-            path=judgement.path or None,
+            witness=shown.whole if shown and fails else None,
+            shapes=tuple(shown.shapes) if shown and fails else (),
+            path=shown.path or None if shown else None,
+            instance=shown.whole if shown and self.line is not None else None,
             left=judgement.left,
             right=judgement.right,
             subexpression=judgement.subexpression,
@@ -159,7 +166,7 @@ class Result:
 
     def to_json(self) -> dict[str, Any]:
         values = {each.name: getattr(self, each.name) for each in fields(self)}
-        del values["claim"], values["evidence"], values["steps"], values["derivation"]
+        del values["claim"], values["evidence"], values["steps"], values["derivation"], values["shapes"]
         values["links"] = tuple(link._link_json() for link in self.links)
         return {
             name: _as_json(value)
@@ -188,13 +195,12 @@ class Result:
 
     def findings(self) -> Iterator[str]:
         """What was found, a line at a time."""
-        if self.witness:
-            yield "at " + ", ".join(f"{name} = {_written(value)}" for name, value in self.witness.items())
-        if self.noise:
-            chances = ", ".join(f"{atom} with probability {chance}" for atom, chance in self.noise.items())
-            yield f"the seeds are independent, and each is {chances}"
+        values = {name: f"{name} = {_written(value)}" for name, value in (self.witness or {}).items()}
+        yield from (values.pop(name) for name in self.shapes)
+        if values:
+            yield "at " + ", ".join(values.values())
         if self.path:
-            yield "on the path where " + ", ".join(f"{seed} = {atom}" for seed, atom in self.path.items())
+            yield "on the path where " + ", ".join(f"{name} = {_written(x)}" for name, x in self.path.items())
         if self.left is not None:
             yield f"the left side is {self.left} and the right side is {self.right}"
         if self.subexpression is not None:

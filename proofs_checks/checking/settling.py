@@ -104,6 +104,7 @@ class Found:
 @dataclass(frozen=True)
 class Outcome(Found):
     judgement: Judgement = field(default_factory=Judgement)
+    sentence: Sentence | None = None
 
 
 def require_timeout(timeout: object) -> None:
@@ -135,11 +136,11 @@ class _Progress:
         elif rest:
             self.example = rest
 
-    def outcome(self) -> Outcome:
+    def outcome(self, step: Sentence) -> Outcome:
         judgement, notes = self.judgement, self.notes
         is_told = judgement.is_settled or "rejected" in (judgement.reason or "")
         reason = judgement.reason if is_told else notes.reason or judgement.reason
-        return Outcome(self.evidence, reason, notes.survived, notes.hint, notes.seconds, judgement)
+        return Outcome(self.evidence, reason, notes.survived, notes.hint, notes.seconds, judgement, step)
 
 
 @dataclass
@@ -175,7 +176,7 @@ class Settling:
         while self.effort is not None and (jobs := self._jobs(self.effort)):
             self.crew.map(partial(self._search, self.effort), jobs)
             self._judge()
-        return {step: progress.outcome() for step, progress in self._steps.items()}
+        return {step: progress.outcome(step) for step, progress in self._steps.items()}
 
     def _judge(self) -> None:
         if not (known := {step: each.evidence for step, each in self._steps.items() if each.evidence}):

@@ -100,6 +100,8 @@ class Batch:
     def __init__(self, sketch: Sketch, knobs: Mapping[Term, Value], late: int | None = None) -> None:
         self.sketch, self._late = sketch, late
         self.indices = range(-1, sketch.indices.stop) if late is None else range(late, late + 1)
+        if sketch.indices.stop - sketch.indices.start > _MOST_TERMS:
+            raise OutOfReach
         self.cells = 1  # the most numbers that a term holds for one setting
         self._axes: dict[object, int] = {}
         self._seeds: dict[int, Value] = {}

@@ -17,8 +17,19 @@ from proofs_checks.language.terms import (
     substitute,
     subterms,
 )
-from proofs_checks.search.instances.equations import Clause, Rule, clauses, moved, rules, shifted, uses_of
+from proofs_checks.search.instances.equations import (
+    Clause,
+    Rule,
+    clauses,
+    lower_bound,
+    moved,
+    rules,
+    shifted,
+    uses_of,
+)
 from proofs_checks.verify.worlds import arguments, symbols_of
+
+PROJECTION = "proj_"
 
 
 class Demands:
@@ -86,7 +97,7 @@ class Demands:
             low
             for rule in self.rules
             for x in rule.variables
-            if x.sort == Sort.INTEGER and (low := _lower_bound(x, rule.conditions)) is not None
+            if x.sort == Sort.INTEGER and (low := lower_bound(x, rule.conditions)) is not None
         ]
         firsts = (shifted(part.args[2]) for part in subterms(self.everything) if part.op in INDEXED)
         starts += [shift for stem, shift in firsts if stem is None]
@@ -101,7 +112,7 @@ class Demands:
     def whole_numbers(self) -> dict[Term, int]:
         """The integer variables that nothing defines, each with the value from which to try it."""
         free = [x for x in self.symbols.values() if x.op == "variable" and x.sort == Sort.INTEGER]
-        lows = {x: _lower_bound(x, tuple(self._on_whole_numbers)) for x in free}
+        lows = {x: lower_bound(x, tuple(self._on_whole_numbers)) for x in free}
         return {
             x: self.first_index if low is None else low
             for x, low in lows.items()
@@ -147,12 +158,3 @@ def _is_known_before(term: Term, symbol: Term) -> bool:
     stem, shift = shifted(symbol.args[0])
     times = (shifted(part.args[0]) for part in subterms(term) if part.op == "random")
     return all(time[0] is stem and time[1] < shift for time in times)
-
-
-def _lower_bound(x: Term, conditions: tuple[Term, ...]) -> int | None:
-    lows = []
-    for condition in (each for each in conditions if each.op[0] in "<>"):
-        low, high = condition.args if condition.op[0] == "<" else condition.args[::-1]
-        if high is x and (bound := shifted(low))[0] is None:
-            lows.append(bound[1] + ("=" not in condition.op))
-    return max(lows, default=None)

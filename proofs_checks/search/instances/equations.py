@@ -64,6 +64,24 @@ def moved(index: Term, shift: int) -> Term:
     return index if shift == 0 else index + shift if shift > 0 else index - (-shift)
 
 
+def lower_bound(x: Term, conditions: tuple[Term, ...]) -> int | None:
+    lows = []
+    for condition in (each for each in conditions if each.op[0] in "<>"):
+        low, high = condition.args if condition.op[0] == "<" else condition.args[::-1]
+        if high is x and (bound := shifted(low))[0] is None:
+            lows.append(bound[1] + ("=" not in condition.op))
+    return max(lows, default=None)
+
+
+def time_of(use: Term, parameters: tuple[Term, ...]) -> Term:
+    """The time at which a random symbol is known, when it has these arguments."""
+    stem, shift = shifted(use.args[0])
+    for argument, parameter in zip(arguments(use), parameters, strict=False):
+        if (place := shifted(argument))[0] is stem:
+            return moved(parameter, shift - place[1])
+    return use.args[0]
+
+
 def uses_of(name: str, term: Term) -> list[Term]:
     return [
         part for part in subterms(term) if part.value == name and (part.op in SYMBOLS or part in term.free)
@@ -159,5 +177,11 @@ def _is_usable(clause: Clause) -> bool:
         return False
     if not all(_is_earlier(use, head) for use in uses_of(head.name, body)):
         return False
+    if (
+        clause.is_recursive
+        and is_pattern
+        and not any(places[0] in each.free for each in clause.rule.conditions)
+    ):
+        return False  # It would have no first term.
     # A bound that does not move with the index is left to the tuning.
     return clause.relation == "==" or (bool(body.free & bound) and places[0].sort == Sort.INTEGER)  # type: ignore[union-attr]

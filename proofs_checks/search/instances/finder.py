@@ -25,6 +25,7 @@ from proofs_checks.verify.worlds import InstanceError, head
 
 _SMALL = ("1", "2", "0", "1/2", "-1", "3", "1/10", "10")
 _MOST_EXTENSIONS = 200
+_HEAD_START = 30  # steps
 _TURNS_FOR_FALSITY = 8
 
 
@@ -41,7 +42,9 @@ class Finder:
         )
         self.claim = _plain_claim(self._failing)  # the sentence under all its hypotheses, if a point will do
         self._hunt = None if self.claim is None else Hunt(self.claim)
-        self._witnesses, self._examples = _instances(self._failing), _instances(self._meeting)
+        self._witnesses, self._examples = (
+            _in_turn(_instances(d), _at_points(d)) for d in (self._failing, self._meeting)
+        )
         self._point: Point | None = None if self.claim is None or self.claim.assumptions else {}
         self.finding: Finding | None = None
         self.survived = 0
@@ -133,6 +136,29 @@ def _confirmed(instance: Instance, demands: Demands) -> Instance:
     return with_proofs(instance, demands.formulas, *demands.others)
 
 
+def _in_turn(main: Iterator[Instance | None], other: Iterator[Instance | None]) -> Iterator[Instance | None]:
+    yield from islice(main, _HEAD_START)
+    while True:
+        yield from islice(main, 6)
+        yield from islice(other, 1)
+
+
+def _at_points(demands: Demands) -> Iterator[Instance | None]:
+    """Where the claim speaks of numbers alone, the finer search for points chooses their values."""
+    assumed = [*conjuncts(all_of(*demands.formulas.values())), *demands.claim.assumptions]
+    on_numbers = [each for each in assumed if is_plain(each) and all(x.is_scalar for x in each.free)]
+    if any(not is_plain(link) or not all(x.is_scalar for x in link.free) for link in demands.claim.links):
+        return
+    for seed in count():
+        hunt, point = Hunt(Claim(demands.claim.links, tuple(on_numbers)), seed), None
+        while point is None:
+            yield None
+            outcome = hunt.run(rounds=1)
+            point = (outcome.finding and outcome.finding.point) if demands.claim.links else outcome.example
+        pinned = {x: value for x, value in point.items() if isinstance(value, Term)}
+        yield from islice(_instances(Demands(demands.sentence, demands.formulas, demands.claim, pinned)), 12)
+
+
 def _instances(demands: Demands) -> Iterator[Instance | None]:
     """Sketches, ever bolder, each tuned for a while. None marks a step, of some milliseconds."""
     from proofs_checks.search.instances.batch import OutOfReach  # NumPy is slow to import.
@@ -147,7 +173,7 @@ def _instances(demands: Demands) -> Iterator[Instance | None]:
         generations = min(12 + turn // 2, 30) * min(visits[sketch.key], 3)
         # A claim that is false is told as such, even if it also lacks a value somewhere.
         undefined = turn >= _TURNS_FOR_FALSITY and bool(demands.claim.links)
-        with suppress(OutOfReach, RecursionError):
+        with suppress(OutOfReach, RecursionError, OverflowError):
             for values in Tuner(sketch, demands, turn, undefined).search(generations):
                 found = None
                 if values is not None and (text := str(instance := sketch.instance(values))) not in tried:

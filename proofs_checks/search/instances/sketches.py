@@ -26,15 +26,14 @@ from proofs_checks.language.terms import (
     variable,
 )
 from proofs_checks.search.instances import shapes
-from proofs_checks.search.instances.demands import Demands
-from proofs_checks.search.instances.equations import Clause, moved, shifted
+from proofs_checks.search.instances.demands import PROJECTION, Demands
+from proofs_checks.search.instances.equations import Clause, lower_bound, moved, shifted, time_of
 from proofs_checks.search.instances.shapes import Knob, Workshop, by_seed
 from proofs_checks.search.instances.writing import Definition, written_instance
 from proofs_checks.verify.instances import Instance
 from proofs_checks.verify.worlds import SEED, arguments
 
 T = TypeVar("T")
-PROJECTION = "proj_"
 _NEAR, _FAR = (0, 1, 2, 3), (4, 6, 10, 16, -1, -2)  # how far a whole number lies above its lower bound
 
 
@@ -78,7 +77,8 @@ class Sketcher:
     def sketch(self) -> Sketch:
         whole = self._whole_numbers()
         first = self._demands.first_index
-        self._indices = range(first, max([first + 1, *whole.values()]) + 1)
+        pinned = (shifted(n)[1] for x, n in self._demands.pinned.items() if x.sort == Sort.INTEGER)
+        self._indices = range(first, max([first + 1, *whole.values(), *pinned]) + 1)
         self._made = {name: Definition((), number(value)) for name, value in whole.items()}
         for name, use in self._symbols.items():
             if name not in self._made:
@@ -111,8 +111,13 @@ class Sketcher:
         if use in self._demands.pinned:
             return Definition((), self._demands.pinned[use])
         clauses = self._demands.clauses.get(use.name, [])
+        if clauses and not self._demands.defines(clauses[0]) and use.name in self._demands.recursive:
+            clauses = (
+                [] if self._dares(0.3) else clauses
+            )  # A plain sequence may meet them, and is easier to prove.
         equations = [each for each in clauses if each.relation == "=="]
-        bounds = [each for each in clauses if each.relation != "=="]
+        # A sequence that only has to fall or to rise needs no recursion.
+        bounds = [each for each in clauses if each.relation != "==" and each.body.value != use.name]
         if not any(each.is_general for each in equations) and bounds:
             # A bound by earlier terms is seldom met by luck.
             bound = self._rng.choice([each for each in bounds if each.is_recursive] or bounds)
@@ -171,6 +176,13 @@ class Sketcher:
                 clause.is_recursive or any(shift for _, shift in places) or self._demands.defines(clause)
             )
             conditions = [each for each in conditions if looks_back and _is_lower_bound(each, set(at))]
+            index, shift = places[0] if places else (None, 0)
+            if (
+                index is not None
+                and len(conditions) == 1
+                and (low := lower_bound(index, tuple(conditions))) is not None
+            ):
+                return [parameters[0] >= low + shift], body
         return [substitute(each, at) for each in conditions], body
 
     def _without_means(self, term: Term) -> Term:
@@ -235,7 +247,7 @@ class Sketcher:
         return shape(indices[0], wider, lambda: self._sequence(indices[1:], new))
 
     def _noise(self, use: Term, parameters: tuple[Term, ...], is_centred: bool) -> Term:
-        time, shop, law = _time(use, parameters), self._shop, self._law
+        time, shop, law = time_of(use, parameters), self._shop, self._law
         if len(law.weights) == 1:
             return self._of_sort(use, lambda: ZERO if is_centred else self._sequence(parameters, shop.knob))
         centre = self._demands.centre(use, parameters)
@@ -277,7 +289,7 @@ class Sketcher:
 
         def new(kind: Knob) -> Term:
             if use.op == "random":
-                return by_seed(_time(use, parameters), [shop.knob(kind) for _ in self._law.weights])
+                return by_seed(time_of(use, parameters), [shop.knob(kind) for _ in self._law.weights])
             return self._sequence(parameters, partial(shop.knob, kind))
 
         marks = shop.landmarks if parameters == tuple(points) and use.op != "random" else []
@@ -300,15 +312,6 @@ class Sketcher:
             ):
                 self._made[name] = Definition(parameters, bodies[name])
         return bodies[use.name]
-
-
-def _time(use: Term, parameters: tuple[Term, ...]) -> Term:
-    """The time at which a random symbol is known, when it has these arguments."""
-    stem, shift = shifted(use.args[0])
-    for argument, parameter in zip(arguments(use), parameters, strict=False):
-        if (place := shifted(argument))[0] is stem:
-            return moved(parameter, shift - place[1])
-    return use.args[0]
 
 
 def _is_lower_bound(condition: Term, indices: set[Term]) -> bool:

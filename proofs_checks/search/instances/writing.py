@@ -71,15 +71,19 @@ def _is_zero(term: Term) -> bool:
     return term is ZERO or (term.op == "*" and term.args[0] is ZERO)
 
 
+def _next(bound: Term) -> Term:
+    """`t <= 3` for `t <= 2`."""
+    return bound.args[0] <= neatened(bound.args[1] + 1)
+
+
 def folded(term: Term) -> Term:
     """One node whose operands are folded, rid of the parts that its numbers make idle."""
     match term.op, term.args:
         case "if", (condition, then, otherwise):
             if then is otherwise or (_is_zero(then) and _is_zero(otherwise)):
                 return then
-            if condition.op == "<=" and otherwise.op == "if" and otherwise.args[1] is then:
-                if otherwise.args[0] is (condition.args[0] <= neatened(condition.args[1] + 1)):
-                    return otherwise
+            if condition.op == "<=" and otherwise.args[:2] == (_next(condition), then):
+                return otherwise
             if condition.op in RELATIONS and all(side.op == "number" for side in condition.args):
                 return then if decide(condition) else otherwise
         case "+" | "-", (left, right) if _is_zero(right):
@@ -89,6 +93,10 @@ def folded(term: Term) -> Term:
         case "*", (left, right) if not term.is_scalar:
             if left is ONE or _is_zero(right):
                 return right
+        case "+", (left, right) if (
+            right.op == "*" and right.args[0].op == "number" and right.args[0].rational < 0
+        ):
+            return folded(left - folded(number(-right.args[0].rational) * right.args[1]))
         case "**", (base, exponent) if base.op == "number" and exponent is number(2):
             return number(base.rational**2)
         case "/", (left, right) if left.op == "*" and left.args[0].op == right.op == "number":
