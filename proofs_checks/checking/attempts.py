@@ -39,6 +39,8 @@ def attempts(request: Request) -> Iterator[list[Found]]:
         yield [Found(reason=str(error))] * len(pairs)
         return
     seconds, clock = effort.seconds, _Clock(effort.on_processor)
+    # An instance takes longer to find than a point does.
+    proof_share = 0.75 if all(each.may_fail_in_an_instance() for each in searches) else 0.85
     # Which sentences a stage is for, what it does, its share of the time left, and its most seconds for each.
     stages = (
         # Most claims are settled by one of these two glances.
@@ -47,10 +49,11 @@ def attempts(request: Request) -> Iterator[list[Found]]:
         (_Search.wants_a_point, _Search.seek_witness, 0.1, 0.05),
         (_Search.may_be_vacuous, _Search.seek_contradiction, 0.1, 0.5),
         (_Search.lacks_proof, _Search.seek_quick_proof, 0.1, 0.6),
+        (_Search.may_fail_in_an_instance, _Search.seek_witness, 0.05, 0.3),
         (_Search.lacks_proof, _Search.seek_proof_by_lemma, 0.3, 3),
         (_Search.may_fail, _Search.seek_witness, 0.05, 0.5),
         (_Search.may_be_vacuous, _Search.seek_contradiction, 0.3, seconds),
-        (_Search.lacks_proof, _Search.seek_proof, 0.85, seconds),
+        (_Search.lacks_proof, _Search.seek_proof, proof_share, seconds),
         (_Search.may_fail, _Search.seek_last_witness, 0.95, seconds),
         # A long search for an example is wasted on assumptions that plainly clash.
         (_Search.lacks_any_example, _Search.seek_quick_example, 0.3, 1),
@@ -148,6 +151,9 @@ class _Search:
     def may_fail(self) -> bool:
         return Aim.WITNESS in self._aims and not self._failure and not self._prover.evidence
 
+    def may_fail_in_an_instance(self) -> bool:
+        return self.may_fail() and self._finder.claim is None
+
     def may_fail_at_a_point(self) -> bool:
         return self.may_fail() and self._finder.claim is not None
 
@@ -201,7 +207,10 @@ class _Search:
     # Instances.
 
     def seek_witness(self, seconds: float) -> None:
-        if (witness := self._finder.witness(seconds)) is not None:
+        speed = (
+            self._speed if self._finder.claim is None else 1
+        )  # The search for points reads the wall clock.
+        if (witness := self._finder.witness(seconds * speed)) is not None:
             self._failure = witness.written("witness")
 
     def seek_last_witness(self, seconds: float) -> None:

@@ -219,7 +219,7 @@ def _with_failure(result: Result, step: Result) -> Result:
         return result if step.id == result.id else replace(result, reason=f"the step {step.id!r} fails too")
     shown = {
         name: getattr(step, name)
-        for name in ("survived", "witness", "noise", "path", "left", "right", "subexpression")
+        for name in ("survived", "witness", "shapes", "path", "left", "right", "subexpression")
     }
     reason = f"{result.reason}\nthe step says {step.statement}" if step.id != result.id else result.reason
     return replace(result, **shown, verdict=Verdict.UNKNOWN, trusts=None, derivation=None, reason=reason)

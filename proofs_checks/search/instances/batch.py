@@ -148,6 +148,7 @@ class Batch:
         if (key := (sort, depth)) not in self._terms:
             is_plane = sort == Sort.VECTOR and len(self.sketch.shop.basis) == 2
             marks = list(map(self.top.value, self.sketch.shop.landmarks))
+            rows: list[tuple[Value, ...]]
             if is_plane:
                 half = len(marks) // 2
                 rows = [*_PLANE, *((x, y) for x in marks[:half] for y in marks[half:])][:25]

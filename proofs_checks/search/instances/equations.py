@@ -184,4 +184,4 @@ def _is_usable(clause: Clause) -> bool:
     ):
         return False  # It would have no first term.
     # A bound that does not move with the index is left to the tuning.
-    return clause.relation == "==" or (bool(body.free & bound) and places[0].sort == Sort.INTEGER)  # type: ignore[union-attr]
+    return clause.relation == "==" or (bool(body.free & bound) and arguments(head)[0].sort == Sort.INTEGER)

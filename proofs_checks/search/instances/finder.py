@@ -33,7 +33,7 @@ class Finder:
     """Each search goes on where it stopped. `survived` counts the points at which the sentence held.
 
     A sentence about numbers and vectors alone needs only a point, which the finer search for points seeks.
-    `seconds` are processor time otherwise, and `steps` limit a search without any clock.
+    `steps` limit a search without any clock.
     """
 
     def __init__(self, sentence: Sentence) -> None:
@@ -59,7 +59,7 @@ class Finder:
             return _first(self._witnesses, seconds, steps)
         outcome = self._hunt.run(seconds, steps)
         self.survived, self._point = outcome.survived, self._point or outcome.example or self._point
-        return outcome.finding and self.at(outcome.finding)
+        return None if outcome.finding is None else self.at(outcome.finding)
 
     def at(self, finding: Finding) -> Instance:
         """The witness at a point where the sentence fails."""
@@ -154,7 +154,7 @@ def _at_points(demands: Demands) -> Iterator[Instance | None]:
         while point is None:
             yield None
             outcome = hunt.run(rounds=1)
-            point = (outcome.finding and outcome.finding.point) if demands.claim.links else outcome.example
+            point = outcome.example if outcome.finding is not None or not demands.claim.links else None
         pinned = {x: value for x, value in point.items() if isinstance(value, Term)}
         yield from islice(_instances(Demands(demands.sentence, demands.formulas, demands.claim, pinned)), 12)
 

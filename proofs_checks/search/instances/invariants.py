@@ -15,7 +15,7 @@ from proofs_checks.search.instances.sketches import Sketch
 from proofs_checks.verify.obligations import FIRST_INDEX, INDEX
 from proofs_checks.verify.worlds import arguments
 
-_SAMPLES, _FAR = 600, 1e6
+_SAMPLES, _FAR = 600, Fraction(10**6)
 _ROUND = {Fraction(n, 4) for n in range(17)} | {Fraction(2**n) for n in range(11)}
 
 
@@ -35,7 +35,7 @@ def invariant(equations: tuple[Term, ...], wanted: frozenset[str], n: Term) -> t
     bounds = []
     for name, (low, high) in box.items():
         if name not in wanted:  # Of the others, the sign is what matters, and all that is cheap to prove.
-            low, high = low if low >= 0 else -Fraction(_FAR), Fraction(_FAR)
+            low, high = low if low >= 0 else -_FAR, _FAR
         for term in (substitute(heads[name], {INDEX: moved(n, -lag)}) for lag in range(lags)):
             bounds += [term >= low] * (low > -_FAR) + [term <= high] * (high < _FAR)
     if all(box[name] == (-_FAR, _FAR) for name in wanted):
@@ -46,9 +46,7 @@ def invariant(equations: tuple[Term, ...], wanted: frozenset[str], n: Term) -> t
 def _box(equations: Sequence[Term], uses: Sequence[Term]) -> dict[str, tuple[Fraction, Fraction]]:
     """Widens a box around the first terms, from one round number to the next, until no step leaves it."""
     sizes = _ROUND | {abs(part.rational) for part in subterms(all_of(*equations)) if part.op == "number"}
-    marks = sorted(
-        {sign * min(size, Fraction(_FAR)) for size in (*sizes, Fraction(_FAR)) for sign in (1, -1)}
-    )
+    marks = sorted({sign * min(size, _FAR) for size in (*sizes, _FAR) for sign in (1, -1)})
     rng, blank = np.random.default_rng(0), Sketch({}, (ONE,), Workshop(()), range(0))
     box: dict[str, tuple[Fraction, Fraction]] = {}
     while True:

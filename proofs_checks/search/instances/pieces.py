@@ -46,7 +46,7 @@ class _Recursion(NamedTuple):
 
 def by_pieces(goal: Goal) -> Step:
     """Raises Stuck."""
-    recursions = {}
+    recursions: dict[str, _Recursion] = {}
     for premise in conjuncts(goal.formula.args[0]) if goal.formula.op == "implies" else ():
         variables, conclusion = leading_variables(premise)
         if variables[:1] == [INDEX]:

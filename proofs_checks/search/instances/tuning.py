@@ -97,7 +97,7 @@ class Tuner:
             if formula.free == set(own) and is_plain(formula):
                 batch = Batch(self._sketch, dict.fromkeys(self._knobs, x))
                 weights *= np.where(batch.worst(formula) > 0, 1, 1e-9)
-        return weights / weights.sum()
+        return np.asarray(weights / weights.sum())
 
     def _drawn(self, count: int) -> Rungs:
         totals = self._odds.cumsum(axis=1)
@@ -130,7 +130,7 @@ class Tuner:
 
     def _faults(self, batch: Batch, formulas: list[Term]) -> Scores:
         margins = np.array([met(batch.worst(formula)) for formula in (all_of(), *formulas)])
-        return np.where(margins < 0, 0.1 - margins, 0).sum(axis=0)  # type: ignore[no-any-return]
+        return np.asarray(np.where(margins < 0, 0.1 - margins, 0).sum(axis=0))
 
     def _late_faults(self, rungs: Rungs) -> Scores:
         """A hypothesis for all t must also hold long after the claim has failed."""
