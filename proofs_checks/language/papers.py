@@ -25,6 +25,7 @@ from proofs_checks.language.tex.steps import read_proof
 from proofs_checks.language.tex.structure import Passage, Structure, Word
 
 _COMPLETE = re.compile(r"(?im)^\s*nothing else is assumed\.?\s*(#.*)?$")
+_FROM_NOW_ON = r"from now on|henceforth|in the sequel|in what follows|(?:assume|suppose) throughout"
 _STANDING = r"throughout|whole paper|rest of the|standing|from now on|in force|always"
 
 
@@ -73,6 +74,9 @@ class _Paper:
             replace(each, name="", kind="assumption", message="was not read", text=each.message)
             for each in self._errors
         ]
+        asides = (each for each in structure.passages if each.role == "aside")
+        remarks = (phrase for each in asides for phrase in phrases(each.items, Habits()))
+        self.setting.doubts += [doubt(each) for each in remarks if each.has(_FROM_NOW_ON)]
         is_complete = bool(_COMPLETE.search("\n".join([self._context[0], *comments])))
         self._composer = Composer(self._habits, self._context_lines, is_complete, Shared())
         self._documents: list[Document] = []
@@ -258,6 +262,7 @@ class _Paper:
                     "", "assumption", passage.span, "was not placed", "it is not clear what is assumed here"
                 )
             )
+        setting.doubts += [doubt(each) for each in phrases(passage.heading, Habits()) if each.relations]
         conclusions = self._hypotheses(result, setting, is_selective) if result else []
         if result and not conclusions:
             text = " ".join(phrase.text for phrase in self._phrases[result])[:200]
