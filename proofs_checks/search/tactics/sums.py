@@ -130,6 +130,11 @@ def _estimates(goal: Goal, original: Term, is_thorough: bool = False) -> Iterato
                     yield _Estimate(total, op, potential, kept)
 
 
+def estimates_of(goal: Goal, total: Term) -> Iterator[Term]:
+    """Closed forms and bounds of an explicit sum, which `estimate_sums` is likely to prove."""
+    return (each.relation for each in _estimates(goal, total) if not _long_enough(goal, (each,)))
+
+
 def _order(total: Sum, potential: Term, kept: int) -> str | None:
     """How each term after those that are kept compares with the potential's step."""
     algebra = total.inside.assuming(total.n >= total.first + kept) if kept else total.inside

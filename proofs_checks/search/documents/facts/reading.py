@@ -70,6 +70,7 @@ def split_index(index: Term) -> tuple[Form, int]:
     return form - constant(offset), offset
 
 
+@lru_cache(CACHED)
 def shifted(index: Term, by: int) -> Term:
     return term_of(cleared(plain_form(index + by))[0])
 

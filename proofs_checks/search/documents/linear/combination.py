@@ -88,6 +88,7 @@ class _Combination:
                 for each in self._projections(offer):
                     self._add(each)
         self._add_fair()
+        self._add_multiples()
         if allowance is not None:
             self._add_allowed(allowance)
 
@@ -133,6 +134,18 @@ class _Combination:
         self._sources = {
             s: row for s, row in self._sources.items() if getattr(s, "mean", None) not in pool.rejected
         }
+
+    def _add_multiples(self) -> None:
+        """What is known of a sum or a conditional mean, times each factor that stands beside it."""
+        factors: dict[Atom, dict[Monomial, None]] = {}
+        for key in (key for key in self._keys if len(key) > 1):
+            for pair in (pair for pair in key if pair[0].op in ("sum", "mean") and pair[1] == 1):
+                factors.setdefault(pair[0], {})[tuple(other for other in key if other is not pair)] = None
+        for offer, (form, is_zero, cost) in list(self._sources.items()) if factors else ():
+            alone = [key[0][0] for key in state_parts(form) if len(key) == 1]
+            for key in dict.fromkeys(key for atom in alone for key in factors.get(atom, ())):
+                if isinstance(offer, Offer) and (is_zero or self._sides(key) == (1,)) and len(alone) <= 2:
+                    self._add(_multiple(self._scope, offer, term_of(form_of(key)), cost))
 
     def _add_allowed(self, allowance: Allowance) -> None:
         guesses = [term_of(form_of(key)) for key in self._keys if not self._is_free(key)]
@@ -197,8 +210,10 @@ class _Combination:
         found: set[Atom] = set()
         facts = (form for source, (form, _, _) in self._sources.items() if getattr(source, "clause", None))
         for key in (key for form in (self._target, *facts) for key in state_parts(form)):
-            weak = [atom for atom, e in key if _is_scalar_sequence(atom) or (isinstance(e, int) and e < 0)]
-            if len(weak) == len(key) and all(not isinstance(e, int) or e > 0 for _, e in key):
+            found.update(atom for atom, e in key if isinstance(e, int) and e < 0)
+            above = [atom for atom, e in key if not isinstance(e, int) or e > 0]
+            weak = list(filter(_is_scalar_sequence, above))
+            if len(weak) == len(above):
                 weak = sorted(weak, key=lambda atom: len(self._scope.algebra.sign(atom**1)))[:-1]
             found.update(weak)
         time = self._allowance.time if self._allowance else None
@@ -313,11 +328,18 @@ class _Combination:
             raise _Retry from None
 
 
+def _multiple(scope: Scope, offer: Offer, factor: Term, cost: float) -> Offer:
+    is_equation = offer.relation.op == "=="
+    relation = apply("==" if is_equation else ">=", factor * surplus_term(offer.relation), 0)
+    prove = scope.equal_by if is_equation else scope.follows
+    return Offer(relation, lambda: prove(relation, (factor, offer.justify())), cost + 0.5)
+
+
 def _is_scalar_sequence(atom: Atom) -> bool:
     """Whether the atom may serve as a weight. Norms, inner products, means and values of functions do not."""
     if atom.op in ("call", "random", "**", "root", "abs"):
         return all(inner.sort != Sort.VECTOR for inner in atom.support)
-    return atom.op not in ("norm", "inner", "mean")
+    return atom.op not in ("norm", "inner", "mean", "sum")
 
 
 def _signs(

@@ -265,6 +265,9 @@ class Pool:
                 each for each in self.visible("sum") if _limits(each) == _limits(total) and each.is_scalar
             ]
             self._offer_all(summing.shifts(self.scope, sums) if sums else ())
+        self._offer_all(
+            offer for total in self.visible("sum") for offer in summing.estimated(self.scope, total)
+        )
         self._unfold()
         self._instantiate(rounds=1)
 
@@ -288,7 +291,7 @@ class Pool:
             is_due = (
                 self.stage >= Stage.WIDE
                 or not offer.is_own
-                or len(state_parts(inner.algebra.difference(offer.relation))) == 1
+                or len(inner.algebra.difference(offer.relation).terms) == 1
             )
             if is_due and index in offer.relation.free and offer.relation.args[0].is_scalar:
                 yield from summing.summed(self.scope, total, offer)

@@ -3,29 +3,33 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from itertools import islice
 
 from proofs_checks.kernel.algebra import ONE_FORM
 from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Atom, Exponent, Form, factored, integer_power
-from proofs_checks.kernel.rules import AXIOMS
+from proofs_checks.kernel.rules import AXIOMS, Goal
 from proofs_checks.kernel.signs import POSITIVE
 from proofs_checks.language.terms import ONE, ZERO, Term, conjuncts, equal, substitute
 from proofs_checks.search.documents.facts.clauses import clauses_of
 from proofs_checks.search.documents.facts.known import Known, for_any
 from proofs_checks.search.documents.facts.reading import (
+    is_plain,
     is_state,
     plain_form,
     shifted,
     small_and_large,
     tidied,
 )
-from proofs_checks.search.documents.facts.scope import Scope, surplus_of
-from proofs_checks.search.documents.linear.offers import Offer, Parts, collected, state_parts, written_out
+from proofs_checks.search.documents.facts.scope import Effort, Scope, surplus_of
+from proofs_checks.search.documents.linear.offers import Offer, Parts, collected, is_state_power, written_out
 from proofs_checks.search.engine.paths import NORMALISE
 from proofs_checks.search.forms.parts import form_of
 from proofs_checks.search.forms.shapes import added, term_of
+from proofs_checks.search.tactics.sums import estimates_of
 
-MOST_WEIGHTS = 2
+MOST_WEIGHTS, MOST_ESTIMATES = 2, 3
+ESTIMATE = Effort(400, 0)
 
 
 def summand(scope: Scope, total: Term) -> Term:
@@ -40,7 +44,7 @@ def _leaves(scope: Scope, total: Term, term: Term) -> Parts:
     def varies(atom: Atom, e: Exponent = 1) -> bool:
         return moving in atom.support or (isinstance(e, Form) and moving in e.support)
 
-    return collected(written_out(inner.algebra.form(term), varies), varies)
+    return collected(written_out(inner.algebra.form(term), lambda a: a.op == "name" and varies(a)), varies)
 
 
 def _added_up(
@@ -90,14 +94,19 @@ def summed(scope: Scope, total: Term, offer: Offer, weight: Term = ONE) -> Itera
         yield replace(offer, relation=_conclusion(relation, sums), justify=justify, cost=offer.cost + 0.5)
 
 
+def _shapes(form: Form) -> Parts:
+    """A squared norm stays whole, so that it telescopes as one term and its sign is plain."""
+    return collected(written_out(form, lambda atom: atom.op == "name" and is_state(atom)), is_state_power)
+
+
 def weights(scope: Scope, total: Term, wanted: Sequence[Term], relation: Term) -> list[Term]:
     """The factors that give a part of the relation the coefficient which it has in a wanted summand."""
     index, inner = scope.within(total)
     (moving,) = plain_form(index).atoms
-    given = state_parts(inner.algebra.form(_without_means(relation.args[0] - relation.args[1])))
+    given = _shapes(inner.algebra.form(_without_means(relation.args[0] - relation.args[1])))
     found = {}
     for term in wanted:
-        for key, c in state_parts(inner.algebra.form(_without_means(term))).items():
+        for key, c in _shapes(inner.algebra.form(_without_means(term))).items():
             for other, d in given.items():
                 if not key or not other or set(other).isdisjoint(key) or not factored(d)[0]:
                     continue
@@ -121,7 +130,7 @@ def shifts(scope: Scope, sums: Sequence[Term]) -> Iterator[Offer]:
 
     def kinds(term: Term) -> set[object]:
         form = inner.algebra.form(term)
-        return {key or form for key in state_parts(form)}
+        return {key or form for key in _shapes(form)}
 
     present = set[object]().union(*(kinds(summand(scope, total)) for total in sums))
     for total in sums:
@@ -151,6 +160,18 @@ def _telescoped(scope: Scope, relation: Term, body: Term) -> Known:
     given = [Known(base, Step("normalise")), for_any(n, scope.implication(premise, grown))]
     (clause,) = clauses_of(scope.by_axiom("induction", claim, n, start, given=given))
     return clause.proved_at((last,), scope.prove)
+
+
+def estimated(scope: Scope, total: Term) -> list[Offer]:
+    """A closed form of a sum of explicit terms, or else bounds on it."""
+
+    def find() -> list[Term]:
+        found = list(islice(estimates_of(Goal(scope.numbers, total <= 0), total), MOST_ESTIMATES))
+        return [each for each in found if each.op == "=="][:1] or found
+
+    is_explicit = total.is_scalar and is_plain(total.args[1]) and total.args[0] in total.args[1].free
+    relations = scope.kept(("estimates", plain_form(total)), find) if is_explicit else []
+    return [Offer(relation, partial(scope.prove, relation, ESTIMATE), 2) for relation in relations]
 
 
 def extremum_bound(scope: Scope, extremum: Term, at: Term) -> Offer:

@@ -82,9 +82,12 @@ def _attempts(scope: Scope, body: Term, time: Time) -> Iterator[Attempt]:
         yield partial(_between, scope, body, time, True)
     if body.is_scalar and not _is_noise(scope, body, time):
         yield from _by_the_lines(scope, body, time)
-    yield from shapes
+    has_value = any(part.op == "call" and part.is_scalar and part.is_random for part in visible_parts(body))
+    yield from () if has_value else shapes
     if body.is_scalar:
         yield partial(_between, scope, body, time, True)
+    yield from shapes
+    if body.is_scalar:
         yield partial(_by_tonelli, scope, body, time, True)
         yield from [partial(by_invariant, scope, formula)] * (not time)
 
@@ -95,11 +98,16 @@ def _first(known: Known) -> Known:
 
 def _by_the_lines(scope: Scope, body: Term, time: Time) -> Iterator[Attempt]:
     for potential in _potentials(scope) if not time else ():
-        if maybe(invariant, scope, apply("integrable", potential)):
+        if maybe(_at_every_step, scope, potential):
             yield partial(looked_up, scope, apply("integrable", body))
             break
     yield partial(_by_tonelli, scope, body, time, False)
     yield partial(_between, scope, body, time, False)
+
+
+def _at_every_step(scope: Scope, potential: Term) -> object:
+    with scope.work.alone("potential"):
+        return invariant(scope, apply("integrable", potential))
 
 
 def _is_noise(scope: Scope, body: Term, time: Time) -> bool:
@@ -134,6 +142,8 @@ def _bound(scope: Scope, term: Term, body: Term, time: Time, is_hopeful: bool) -
         is_simpler = leaf.op == "sum" or all(
             p.op not in ("call", "mean") or (not p.is_scalar and p.op == "call") for p in parts
         )
+        if leaf.op == "mean" and body.op != "mean":
+            return 8 if is_hopeful else None
         if plain_form(leaf) in (plain_form(body), plain_form(size(body))) or not is_simpler:
             return None
         if _is_noise(scope, leaf, time) and (time or is_hopeful):

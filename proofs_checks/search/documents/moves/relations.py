@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import product
 
 from proofs_checks.kernel.forms import factored, integer_power
 from proofs_checks.kernel.rules import Goal
@@ -49,6 +50,7 @@ from proofs_checks.search.engine.paths import NORMALISE, Stuck
 from proofs_checks.search.forms.shapes import term_of
 
 Attempt = Callable[[], Known]
+_RISING = ("sqrt", "log", "exp", "**")
 MOST_CASES, MOST_FACTS = 2, 2
 
 
@@ -202,6 +204,7 @@ def _moves(pool: Pool, effort: Effort) -> Iterator[Attempt]:
     by_induction = iter([partial(up_to, scope, goal, *each, effort) for each in inductions(scope, goal)])
     is_recursive = any(term.name in recursions(scope) for term, _, _ in sequence_terms(goal))
     is_one_step = len({offset for _, base, offset in sequence_terms(goal) if base.terms}) > 1
+    yield from _by_monotony(pool, effort)
     if scope.work.sentence.induction is not None or (is_recursive and not is_one_step and not pool.time):
         yield from by_induction
     for condition in list(dict.fromkeys(_conditions(pool)))[:MOST_CASES]:
@@ -211,6 +214,23 @@ def _moves(pool: Pool, effort: Effort) -> Iterator[Attempt]:
     yield from _extremum(scope, goal, effort)
     yield from by_induction
     yield partial(by_invariant, scope, goal, effort)
+
+
+def _by_monotony(pool: Pool, effort: Effort) -> Iterator[Attempt]:
+    """Where both sides apply the same rising function, such as a root, its arguments are compared."""
+
+    def prove(claim: Term) -> Known:
+        offer = _proved(pool.scope, claim, Effort(effort.steps, effort.depth + 1))
+        pool.suggest([offer])
+        return by_selection(pool, [pool.offers[claim]], max(effort.steps, pool.scope.work.routine.steps) + 1)
+
+    small, large = (
+        [p for p in visible_parts(side) if p.op in _RISING] for side in small_and_large(pool.goal)
+    )
+    for a, b in product(small, large):
+        is_same = a.op == b.op and a.args[1:] == b.args[1:] and a not in large and b not in small
+        if is_same and not is_plain(a) and all(each.op != "number" for each in a.args[1:]):
+            yield partial(prove, a.args[0] <= b.args[0])
 
 
 def _conditions(pool: Pool) -> Iterator[Term]:
