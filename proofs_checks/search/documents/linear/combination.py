@@ -81,10 +81,7 @@ class _Combination:
             if offer.relation.args[0].is_scalar:
                 self._add(offer)
         for offer in pool.usable:
-            if (
-                not offer.relation.args[0].is_scalar
-                and self._form(offer.relation.args[0] - offer.relation.args[1]).terms
-            ):
+            if not offer.relation.args[0].is_scalar and not self._scope.algebra.is_zero(self._form(offer.relation.args[0] - offer.relation.args[1])):
                 for each in self._projections(offer):
                     self._add(each)
         self._add_fair()
@@ -127,10 +124,12 @@ class _Combination:
         for mean, body in pool.opened.items():
             if mean.is_scalar and (form := maybe(self._form, mean - body)):
                 self._sources[Fair(mean, body)] = form, True, FAIR_COST
-        keys = self._keys
-        for mean, body in pool.opened.items():
-            for fair in fair_terms(self._scope, mean, body, [self._form(body)], keys):
-                self._sources[fair] = self._form(fair.term), True, FAIR_COST
+        # The body of one mean of vectors may bring the factors for another.
+        for _ in range(1 + (sum(not mean.is_scalar for mean in pool.opened) > 1)):
+            keys = self._keys
+            for mean, body in pool.opened.items():
+                for fair in fair_terms(self._scope, mean, body, [self._form(body)], keys):
+                    self._sources[fair] = self._form(fair.term), True, FAIR_COST
         self._sources = {
             s: row for s, row in self._sources.items() if getattr(s, "mean", None) not in pool.rejected
         }

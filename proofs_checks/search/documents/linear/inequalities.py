@@ -42,6 +42,8 @@ _STANDARD = {
     " => m**(b/a) + if(m > 0, b/a*m**(b/a - 1), 0)*(x**a - m) <= x**b",
     "root of a bound": "x >= 0 and r > 0 and x**r <= y => x <= y**(1/r)",
     "next power": "q >= 0 and n >= 0 => q**(n + 1) == q*if(n == 0, 1, q**n)",
+    "triangle": "abs(a + b) <= abs(a) + abs(b)",
+    "size of a product": "abs(a*b) <= abs(a)*abs(b)",
     "lower power": "x >= 0 and 0 < q <= p => x**q <= 1 + x**p",
     "power of a sum": "x >= 0 and a >= 0 and b >= 0 and q > 0 and x <= a + b => x**q <= 2**q*(a**q + b**q)",
     "power of a product": "x >= 0 and a >= 0 and b >= 0 and q > 0 and x <= a*b"

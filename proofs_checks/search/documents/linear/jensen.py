@@ -5,10 +5,11 @@ from functools import partial
 from itertools import permutations
 
 from proofs_checks.kernel.algebra import components
-from proofs_checks.language.terms import ONE, Sort, Term, apply, equal, substitute, variable
+from proofs_checks.language.builder import ZERO_VECTOR
+from proofs_checks.language.terms import ONE, ZERO, Sort, Term, apply, equal, substitute, variable
 from proofs_checks.search.documents.facts.known import Known, on_every_path
 from proofs_checks.search.documents.facts.reading import is_known, names_in, plain_form, visible_parts
-from proofs_checks.search.documents.facts.scope import Effort, Scope, surplus_of
+from proofs_checks.search.documents.facts.scope import Effort, Scope, maybe, surplus_of
 from proofs_checks.search.documents.linear.classical import TWO, norm, replaced
 from proofs_checks.search.documents.linear.inequalities import standard
 from proofs_checks.search.documents.linear.offers import Offer
@@ -63,14 +64,36 @@ def of_means(scope: Scope, terms: list[Term], means: list[Term]) -> Iterator[Off
                 if _is_affine(point, mean) and mean in visible_parts(point):
                     yield _for_mean(scope, curve, replaced(point, mean, mean.args[0]), point, mean)
     bodies = {plain_form(mean): mean for mean in means}
+    outside = [t for t in terms if t.op != "mean" and any(part.op == "mean" for part in visible_parts(t))]
     for mean in means:
         time = mean.args[1:]
         for part in (p for p in visible_parts(mean.args[0]) if not is_known(scope.algebra, p, time)):
             for y, curve in _curves(scope, part, lambda y, time=time: apply("mean", y, *time)):  # type: ignore[misc]
                 inner = apply("mean", y, *time)
-                if curve[0] < 0 or plain_form(inner) in bodies:
+                others = [term for term in outside if _argument(term, curve[1], y) is not None]
+                if curve[0] < 0 or plain_form(inner) in bodies or others:
                     yield _for_mean(scope, curve, y, inner, inner)
+                for term in others if not y.is_scalar or plain_form(inner) not in bodies else ():
+                    yield _same_value(scope, term, curve[1], inner)
     yield from _lyapunov(scope, terms, means)
+
+
+def _argument(term: Term, function: Function, like: Term) -> Term | None:
+    """The point at which the function is the term."""
+    return next((p for p in visible_parts(term) if p.is_scalar == like.is_scalar and p.sort != Sort.TRUTH and function(p) is term), None)
+
+
+def _same_value(scope: Scope, term: Term, function: Function, mean: Term) -> Offer:
+    """The function's argument may be the mean, written out by linearity."""
+    point, hole = _argument(term, function, mean), variable("hole", mean.sort)
+    assert point is not None
+
+    def justify() -> Known:
+        is_even = plain_form(function(-hole)) == plain_form(function(hole))
+        known = maybe(scope.prove, equal(point, mean)) or scope.prove(equal(-point if is_even else point, mean))
+        return scope.by_axiom("congruence", known.formula, hole, function(hole), given=[known])
+
+    return Offer(equal(term, function(mean)), justify, 4)
 
 
 def _is_affine(term: Term, mean: Term) -> bool:
@@ -168,7 +191,7 @@ def _for_average(scope: Scope, curve: Curve, point: Term, total: Term) -> Iterat
     weight, body = _weighted(substitute(total.args[1], {total.args[0]: index}))
     hole = variable("hole", point.sort)
     image = replaced(point, total, hole)
-    offset = substitute(image, {hole: 0 * hole})
+    offset = substitute(image, {hole: ZERO if point.is_scalar else ZERO_VECTOR})
     if point.is_scalar:
         share = substitute(image - offset, {hole: ONE})
     else:
@@ -192,7 +215,8 @@ def _for_average(scope: Scope, curve: Curve, point: Term, total: Term) -> Iterat
         gap = share * surplus_of(summed) + side * level * surplus_of(whole)
         return scope.combined(relation, gap, [summed, whole, scope.prove(share >= 0)])
 
-    yield Offer(relation, justify, 2)
+    if scope.algebra.form(share).atoms:
+        yield Offer(relation, justify, 2)
 
 
 def _weighted(term: Term) -> tuple[Term, Term]:

@@ -190,15 +190,18 @@ class Pool:
             self._unfold()
 
     def _is_beyond(self, clause: Clause, values: Values) -> bool:
-        """Whether the instance speaks of a later step than the goal does, or of two far apart."""
-        points = [{base for _, base, _ in sequence_terms(v)} for v in values if v.sort == Sort.VECTOR]
-        if len({frozenset(bases) for bases in points if bases}) > 1 and self.stage < Stage.WIDE:
+        """Whether the instance is about a later step than the goal is, or about a step elsewhere."""
+        points = [frozenset(base for _, base, _ in sequence_terms(v)) for v in values if v.sort == Sort.VECTOR]
+        if len(points) > 1 and self.stage < Stage.WIDE:
+            bases = frozenset[Form]().union(*points)
+            return len(set(filter(None, points))) > 1 or not bases <= self._ceiling.keys()
+        moving = (p for p in clause.parts if index_of(p) is not None and p.free & {*clause.variables})
+        indices = {found[1:] for part in moving for found in sequence_terms(clause.at(values, part))}
+        if any(base not in self._ceiling and (base, offset + 1) in indices for base, offset in indices):
+            return bool(self._ceiling) or self._has_sums
+        if any(not base.terms and base not in self._ceiling for base, _ in indices) and self.stage < Stage.WIDE:
             return True
-        moving = (
-            part for part in clause.parts if index_of(part) is not None and part.free & {*clause.variables}
-        )
-        terms = (found for part in moving for found in sequence_terms(clause.at(values, part)))
-        return any(offset > self._ceiling.get(base, offset) for _, base, offset in terms)
+        return any(offset > self._ceiling.get(base, offset) for base, offset in indices)
 
     def _offer_instance(self, clause: Clause, values: Values) -> None:
         relation, algebra = clause.at(values), self.scope.algebra

@@ -15,6 +15,7 @@ from proofs_checks.search.documents.facts.reading import (
 from proofs_checks.search.documents.facts.scope import Effort, Scope, maybe, rewriting, surplus_of
 from proofs_checks.search.documents.linear.classical import replaced
 from proofs_checks.search.documents.linear.combination import Allowance, Bound, upper_bound
+from proofs_checks.search.documents.linear.inequalities import standard
 from proofs_checks.search.documents.linear.pool import Pool, Stage
 from proofs_checks.search.documents.moves.induction import by_invariant, recursions
 from proofs_checks.search.documents.moves.signs import settle_signs
@@ -78,7 +79,7 @@ def bound_of(scope: Scope, term: Term, allowance: Allowance, points: Sequence[Te
 def triangle(scope: Scope, u: Term, v: Term) -> Known:
     a, b, c = size(u), size(v), size(u + v)
     if u.is_scalar:
-        return scope.prove(c <= a + b, GUESS)
+        return standard(scope, "triangle", a=u, b=v)
     schwarz = scope.by_axiom("cauchy_schwarz", u, v)
     denial = c - (a + b)
     total = denial * (denial + 2 * (a + b)) + 2 * surplus_of(schwarz.part(conjuncts(schwarz.formula)[0]))
@@ -89,6 +90,10 @@ def triangle(scope: Scope, u: Term, v: Term) -> Known:
 
 def size_of_product(scope: Scope, product: Term, u: Term, v: Term) -> Known:
     relation = size(product) <= size(u) * size(v)
+    if (known := scope.evident(relation)) is not None:
+        return known
+    if u.is_scalar and v.is_scalar:
+        return standard(scope, "size of a product", a=u, b=v)
     if product.op != "inner":
         return scope.prove(relation, GUESS)
     schwarz = scope.by_axiom("cauchy_schwarz", u, v)
@@ -118,9 +123,10 @@ def _bounded(scope: Scope, term: Term, time: Time) -> Known:
     if term.op in ("*", "inner") and (known := maybe(_product, scope, term, time)) is not None:
         return known
     allowance = Allowance(time)
+    if (bound := maybe(bound_of, scope, size(term), allowance)) is not None:
+        return bound.known
     if not term.is_scalar or scope.algebra.evident(term >= 0):
-        bound = bound_of(scope, size(term), allowance)
-        return scope.follows(size(term) <= bound.value, (ONE, bound.known))
+        raise Stuck
     high, low = (bound_of(scope, side, allowance) for side in (term, -term))
     relation = size(term) <= apply("max", high.value, low.value)
     inner = scope.given(high.known.formula).given(low.known.formula)

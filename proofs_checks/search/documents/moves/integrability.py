@@ -82,6 +82,8 @@ def _attempts(scope: Scope, body: Term, time: Time) -> Iterator[Attempt]:
         yield partial(_between, scope, body, time, True)
     if body.is_scalar and not _is_noise(scope, body, time):
         yield from _by_the_lines(scope, body, time)
+    elif body.is_scalar:
+        yield partial(_by_tonelli, scope, body, time, False)
     has_value = any(part.op == "call" and part.is_scalar and part.is_random for part in visible_parts(body))
     yield from () if has_value else shapes
     if body.is_scalar:

@@ -39,7 +39,7 @@ Attempt = Callable[[], Known]
 
 
 def moment(term: Term, order: Term) -> Term:
-    return size(term) if order is ONE else size(term) ** order
+    return size(term) if order is ONE else (term if term.is_scalar and order is TWO else size(term)) ** order
 
 
 def _product_of(a: Term, b: Term) -> Term:
@@ -59,7 +59,7 @@ def as_moment(body: Term) -> tuple[Term, Term]:
 def by_shape(scope: Scope, body: Term, time: Time) -> Iterator[Attempt]:
     term, order = as_moment(body)
     whole = moment(term, order)
-    if body is not whole and body is not term:
+    if plain_form(body) != plain_form(whole) and body is not term:
         yield lambda: below(scope, body, time, scope.prove(size(body) <= whole, GUESS), whole, [whole])
         return
     yield from _Moment(scope, body, term, order, time).attempts()
@@ -162,7 +162,7 @@ class _Moment:
         self._need(higher)
         if plain_form(order) == plain_form(self._order):
             return dominated(scope, self._body, self._time, higher, [higher])
-        x, leaf = size(self._term), size(self._term) ** order
+        x, leaf = size(self._term), moment(self._term, order)
         self._need(leaf)
         return self._from(standard(scope, "lower power", x=x, q=self._order, p=order), 1 + leaf, leaf)
 

@@ -45,7 +45,7 @@ from proofs_checks.search.documents.linear.pool import Pool, Stage
 from proofs_checks.search.documents.linear.selection import by_selection
 from proofs_checks.search.documents.moves.induction import by_invariant, inductions, recursions, up_to
 from proofs_checks.search.documents.moves.lookup import looked_up
-from proofs_checks.search.documents.moves.signs import by_parts, is_sign, settle_signs
+from proofs_checks.search.documents.moves.signs import by_parts, is_sign, learn_assumed_signs, settle_signs
 from proofs_checks.search.engine.paths import NORMALISE, Stuck
 from proofs_checks.search.forms.shapes import term_of
 
@@ -64,6 +64,8 @@ def attempts(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]:
     if goal.is_random and not (start := _at_the_start(scope, goal)).is_random:
         yield lambda: Unfolding(scope).restated(scope.prove(start, effort), goal)
         return
+    if is_sign(goal):
+        learn_assumed_signs(scope)
     settle_signs(scope, goal)
     yield partial(_when_unfolded, scope, goal)
     if goal.op == "==":

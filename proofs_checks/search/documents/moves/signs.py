@@ -98,6 +98,14 @@ def _settle(scope: Scope, operand: Term, is_divisor: bool | None) -> None:
         learn(operand, *(">", ">=")[not is_divisor :])
 
 
+def learn_assumed_signs(scope: Scope) -> None:
+    """Those that an induction assumes of the step before."""
+    for clause in scope.clauses:
+        is_local = clause.sentence is None and not clause.variables and clause.conclusion.op in (">", ">=")
+        if is_local and is_sign(clause.conclusion) and (known := maybe(clause.proved_at, (), scope.prove)):
+            scope.learn(known)
+
+
 def is_sign(formula: Term) -> bool:
     left, right = formula.args
     return formula.op in (">", ">=") and right.op == "number" and not right.rational and _is_quantity(left)

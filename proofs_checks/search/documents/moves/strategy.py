@@ -5,6 +5,7 @@ from functools import partial
 
 from proofs_checks.language.terms import (
     FALSE,
+    QUANTIFIED,
     RELATIONS,
     ZERO,
     Term,
@@ -48,7 +49,7 @@ def solve(scope: Scope, goal: Term, effort: Effort) -> Known:
 
 def _kept(scope: Scope, known: Known) -> Known:
     """The later parts of a conjunction often need what the earlier ones say of every index."""
-    if known.formula.op == "forall" and not scope.kept(("kept", known), list):
+    if known.formula.op in QUANTIFIED and not scope.kept(("kept", known), list):
         scope.kept(("kept", known), list).append(known)
         scope.add(known)
     return known
