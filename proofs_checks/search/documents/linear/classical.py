@@ -36,7 +36,9 @@ def by_meaning(scope: Scope, term: Term) -> Iterator[Offer]:
         case "if", (condition, _, _) if is_indicator(term):
             yield _by_cases(scope, term <= 1, condition)
         case "norm" | "inner", vectors:
-            yield from (_square(scope, norm(v)) for v in vectors if len(plain_form(v).terms) > 1 or v.op == "random")
+            yield from (
+                _square(scope, norm(v)) for v in vectors if len(plain_form(v).terms) > 1 or v.op == "random"
+            )
         case "**", (base, exponent) if exponent is TWO and base.op in ("+", "-"):
             yield _square(scope, base)
         case "exp", (a,):

@@ -81,7 +81,9 @@ class _Combination:
             if offer.relation.args[0].is_scalar:
                 self._add(offer)
         for offer in pool.usable:
-            if not offer.relation.args[0].is_scalar and not self._scope.algebra.is_zero(self._form(offer.relation.args[0] - offer.relation.args[1])):
+            if not offer.relation.args[0].is_scalar and not self._scope.algebra.is_zero(
+                self._form(offer.relation.args[0] - offer.relation.args[1])
+            ):
                 for each in self._projections(offer):
                     self._add(each)
         self._add_fair()

@@ -11,18 +11,31 @@ from time import process_time
 from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.kernel.certificate import decode, encode
 from proofs_checks.kernel.facts import Step
+from proofs_checks.kernel.forms import Form
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.parser import parse
-from proofs_checks.language.terms import Term, apply, free_variables
+from proofs_checks.language.terms import (
+    BINDERS,
+    PATH_BINDERS,
+    RELATIONS,
+    Term,
+    all_of,
+    apply,
+    free_variables,
+    implies,
+    variable,
+)
 from proofs_checks.search.documents.facts.clauses import clauses_of
 from proofs_checks.search.documents.facts.known import Known
 from proofs_checks.search.documents.facts.reading import is_plain
 from proofs_checks.search.documents.facts.scope import Scope, algebra_of
-from proofs_checks.search.engine.paths import Stuck, first
+from proofs_checks.search.engine.paths import NORMALISE, Stuck, first
 from proofs_checks.search.engine.pruning import pruned
 from proofs_checks.search.engine.state import Budget, OutOfBudget, Search, State
 from proofs_checks.search.engine.strategy import solve
+from proofs_checks.search.forms.samples import may_hold
+from proofs_checks.search.forms.shapes import visible
 from proofs_checks.search.prover import DEEPEST, prove
 from proofs_checks.search.tactics import expectations, operators
 from proofs_checks.search.tactics.catalogue import TACTICS
@@ -75,6 +88,33 @@ def by_algebra(scope: Scope, goal: Goal, steps: float) -> Step:
         return pruned(goal, step, process_time() + _PRUNING_SECONDS)
     budget.spend()
     raise Stuck
+
+
+def with_norms_as_numbers(scope: Scope, goal: Goal, steps: float) -> Step:
+    """Often only the sign of each norm matters, and then the prover need not multiply them out."""
+    hypotheses = [each for each in goal.algebra.hypotheses if each.op in RELATIONS and not is_plain(each)]
+    norms = [part for part in visible(goal.formula, *hypotheses) if part.op == "norm"]
+    numbers: dict[Form, tuple[Term, Term]] = {}
+
+    def general(term: Term) -> Term:
+        if term.op == "norm":
+            if (form := goal.algebra.form(term)) not in numbers:
+                numbers[form] = scope.work.new_variable(variable("r")), term
+            return numbers[form][0]
+        return term if term.op in (*BINDERS, *PATH_BINDERS) else term.with_args(*map(general, term.args))
+
+    if all(len(goal.algebra.form(norm.args[0]).terms) == 1 for norm in norms):
+        raise Stuck
+    formula, facts = general(goal.formula), [general(each) for each in hypotheses]
+    premise = all_of(*facts, *(x >= 0 for x, _ in numbers.values()))
+    problem = Goal(algebra_of((*filter(is_plain, goal.algebra.hypotheses), premise)), formula)
+    if not may_hold(problem):
+        raise Stuck
+    claim, step = implies(premise, formula), Step("introduce", (), (by_algebra(scope, problem, steps),))
+    for x, _ in reversed(numbers.values()):
+        claim, step = apply("forall", x, claim), Step("introduce", (x,), (step,))
+    values = (norm for _, norm in numbers.values())
+    return Step("have", (claim,), (step, Step("use", (claim, *values), (NORMALISE, NORMALISE))))
 
 
 def standard(scope: Scope, name: str, *given: Known, **values: Term) -> Known:

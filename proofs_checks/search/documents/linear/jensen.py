@@ -80,7 +80,14 @@ def of_means(scope: Scope, terms: list[Term], means: list[Term]) -> Iterator[Off
 
 def _argument(term: Term, function: Function, like: Term) -> Term | None:
     """The point at which the function is the term."""
-    return next((p for p in visible_parts(term) if p.is_scalar == like.is_scalar and p.sort != Sort.TRUTH and function(p) is term), None)
+    return next(
+        (
+            p
+            for p in visible_parts(term)
+            if p.is_scalar == like.is_scalar and p.sort != Sort.TRUTH and function(p) is term
+        ),
+        None,
+    )
 
 
 def _same_value(scope: Scope, term: Term, function: Function, mean: Term) -> Offer:
@@ -90,7 +97,9 @@ def _same_value(scope: Scope, term: Term, function: Function, mean: Term) -> Off
 
     def justify() -> Known:
         is_even = plain_form(function(-hole)) == plain_form(function(hole))
-        known = maybe(scope.prove, equal(point, mean)) or scope.prove(equal(-point if is_even else point, mean))
+        known = maybe(scope.prove, equal(point, mean)) or scope.prove(
+            equal(-point if is_even else point, mean)
+        )
         return scope.by_axiom("congruence", known.formula, hole, function(hole), given=[known])
 
     return Offer(equal(term, function(mean)), justify, 4)

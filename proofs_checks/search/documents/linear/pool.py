@@ -9,7 +9,7 @@ from functools import cache, partial
 from proofs_checks.kernel.forms import Form, as_rational
 from proofs_checks.language.builder import ZERO_VECTOR
 from proofs_checks.language.errors import ClaimError
-from proofs_checks.language.terms import RANGES, RELATIONS, Sort, Term, substitute, subterms
+from proofs_checks.language.terms import RANGES, RELATIONS, Sort, Term, substitute
 from proofs_checks.search.documents.facts.clauses import Clause, Values
 from proofs_checks.search.documents.facts.matching import AtHand, instances
 from proofs_checks.search.documents.facts.reading import (
@@ -191,7 +191,9 @@ class Pool:
 
     def _is_beyond(self, clause: Clause, values: Values) -> bool:
         """Whether the instance is about a later step than the goal is, or about a step elsewhere."""
-        points = [frozenset(base for _, base, _ in sequence_terms(v)) for v in values if v.sort == Sort.VECTOR]
+        points = [
+            frozenset(base for _, base, _ in sequence_terms(v)) for v in values if v.sort == Sort.VECTOR
+        ]
         if len(points) > 1 and self.stage < Stage.WIDE:
             bases = frozenset[Form]().union(*points)
             return len(set(filter(None, points))) > 1 or not bases <= self._ceiling.keys()
@@ -199,7 +201,10 @@ class Pool:
         indices = {found[1:] for part in moving for found in sequence_terms(clause.at(values, part))}
         if any(base not in self._ceiling and (base, offset + 1) in indices for base, offset in indices):
             return bool(self._ceiling) or self._has_sums
-        if any(not base.terms and base not in self._ceiling for base, _ in indices) and self.stage < Stage.WIDE:
+        if (
+            any(not base.terms and base not in self._ceiling for base, _ in indices)
+            and self.stage < Stage.WIDE
+        ):
             return True
         return any(offset > self._ceiling.get(base, offset) for base, offset in indices)
 
@@ -258,7 +263,7 @@ class Pool:
         for total in self.visible("sum", *_EXTREMA):
             if as_rational(self.scope.algebra.form(total.args[3] - total.args[2])) is None:
                 ranges.setdefault(_limits(total), total)
-        has_sums = any(part.op in RANGES for part in subterms(self.goal))
+        has_sums = any(part.op in RANGES for part in self._own)
         for total in list(ranges.values())[:MOST_RANGES] if has_sums else ():
             like = [each for each in self.visible("sum", *_EXTREMA) if _limits(each) == _limits(total)]
             for each in like:

@@ -8,7 +8,11 @@ from proofs_checks.language.terms import INDEXED, Term, subterms
 from proofs_checks.search.documents.facts.known import Known
 from proofs_checks.search.documents.facts.reading import is_plain, is_state, names_in
 from proofs_checks.search.documents.facts.scope import accepts, algebra_of, maybe
-from proofs_checks.search.documents.linear.inequalities import by_algebra, hypotheses_for
+from proofs_checks.search.documents.linear.inequalities import (
+    by_algebra,
+    hypotheses_for,
+    with_norms_as_numbers,
+)
 from proofs_checks.search.documents.linear.offers import Offer
 from proofs_checks.search.documents.linear.pool import Pool
 from proofs_checks.search.engine.paths import Stuck
@@ -102,7 +106,8 @@ class _Selection:
         pool, scope = self._pool, self._scope
         if scope.kept(("steps", self._goal, *(self._relations[o] for o in offers)), lambda: [0])[0] >= steps:
             raise Stuck
-        step = maybe(by_algebra, scope, self._problem(offers), steps)
+        problem = self._problem(offers)
+        step = maybe(with_norms_as_numbers, scope, problem, steps) or maybe(by_algebra, scope, problem, steps)
         if step is None:
             scope.kept(("steps", self._goal, *(self._relations[o] for o in offers)), lambda: [0])[0] = steps
             raise Stuck

@@ -18,12 +18,14 @@ from proofs_checks.language.terms import (
     Term,
     apply,
     equal,
+    implies,
     negate,
     substitute,
     subterms,
     variable,
 )
-from proofs_checks.search.documents.facts.known import Known
+from proofs_checks.search.documents.facts.clauses import clauses_of
+from proofs_checks.search.documents.facts.known import Known, restated
 from proofs_checks.search.documents.facts.matching import instances
 from proofs_checks.search.documents.facts.reading import (
     is_plain,
@@ -37,7 +39,7 @@ from proofs_checks.search.documents.facts.reading import (
 from proofs_checks.search.documents.facts.scope import GLANCE, Effort, Scope, rewriting
 from proofs_checks.search.documents.facts.unfolding import Reach, Unfolding
 from proofs_checks.search.documents.linear import summing
-from proofs_checks.search.documents.linear.classical import norm, replaced
+from proofs_checks.search.documents.linear.classical import is_indicator, norm, replaced
 from proofs_checks.search.documents.linear.combination import combination
 from proofs_checks.search.documents.linear.inequalities import by_algebra, hypotheses_for, standard
 from proofs_checks.search.documents.linear.offers import Offer
@@ -55,6 +57,8 @@ MOST_CASES, MOST_FACTS = 2, 2
 
 
 def attempts(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]:
+    if scope.algebra.evident(negate(goal)):
+        return
     if (is_plain(goal) and scope.allows(goal)) or _is_explicit(goal):
         yield partial(_by_numbers, scope, goal, effort)
     if goal.op == "!=":
@@ -64,6 +68,17 @@ def attempts(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]:
     if goal.is_random and not (start := _at_the_start(scope, goal)).is_random:
         yield lambda: Unfolding(scope).restated(scope.prove(start, effort), goal)
         return
+    if events := [p.args[0] for p in visible_parts(goal) if is_event(p) and _is_open(scope, p.args[0])]:
+        yield partial(scope.split, events[0], lambda inner: inner.prove(goal, effort))
+        return
+    denied = [negate(p.args[0]) for p in visible_parts(goal) if is_event(p)]
+    if (
+        denied
+        and denied[0] in scope.algebra.hypotheses
+        and scope.assumed[0].formula is denied[0]
+        and sum(p.op == "sum" for p in visible_parts(goal)) == 1
+    ):
+        yield partial(by_a_large_term, scope, goal, denied[0], effort)
     if is_sign(goal):
         learn_assumed_signs(scope)
     settle_signs(scope, goal)
@@ -107,6 +122,15 @@ def _at_the_start(scope: Scope, term: Term) -> Term:
         return term
     inner = term.with_args(*(_at_the_start(scope, arg) for arg in term.args))
     return Unfolding(scope, reach=Reach.FIRST_TERMS)(inner) if term.op == "random" else inner
+
+
+def is_event(term: Term) -> bool:
+    """Whether it is the indicator of something that happens at all or at some steps."""
+    return is_indicator(term) and term.args[0].op == "forall"
+
+
+def _is_open(scope: Scope, condition: Term) -> bool:
+    return not any(scope.algebra.evident(case) for case in (condition, negate(condition)))
 
 
 def _pool(scope: Scope, goal: Term) -> Pool:
@@ -184,6 +208,29 @@ def _combined(pool: Pool, stage: Stage, served: list[Offer], effort: Effort) -> 
     return combination(pool, served)
 
 
+def by_a_large_term(scope: Scope, goal: Term, denied: Term, effort: Effort) -> Known:
+    """The union bound on a path: if some event happens, its indicator alone makes their sum at least 1."""
+    (total,) = (part for part in visible_parts(goal) if part.op == "sum")
+    index, inner = scope.within(total)
+    term = summing.summand(scope, total)
+    if not is_indicator(term):
+        raise Stuck
+    n = scope.work.new_variable(index)
+    claim = implies(index <= n, term <= total.with_args(*total.args[:3], n))
+    start = shifted(total.args[2], -1)
+    (clause,) = clauses_of(inner.by_axiom("induction", implies(n <= total.args[3], claim), n, start))
+    scope.add(scope.over_range(total, clause.proved_at((total.args[3],), inner.prove)))
+
+    def in_case(case: Scope) -> Known:
+        if (total < 1) not in case.algebra.hypotheses:
+            return case.prove(goal, effort)
+        return restated(
+            goal, clauses_of(case.prove(denied))[0].proved_at((), lambda each: case.prove(each, effort))
+        )
+
+    return scope.split(total < 1, in_case)
+
+
 def _by_squares(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]:
     """A norm is compared by its square, which is a sum of inner products."""
     small, large = small_and_large(goal)
@@ -206,6 +253,8 @@ def _moves(pool: Pool, effort: Effort) -> Iterator[Attempt]:
     by_induction = iter([partial(up_to, scope, goal, *each, effort) for each in inductions(scope, goal)])
     is_recursive = any(term.name in recursions(scope) for term, _, _ in sequence_terms(goal))
     is_one_step = len({offset for _, base, offset in sequence_terms(goal) if base.terms}) > 1
+    if any(is_event(body) for body in pool.opened.values()):
+        yield from (partial(_with, pool, offers) for offers in _on_paths(pool, effort))
     yield from _by_monotony(pool, effort)
     if scope.work.sentence.induction is not None or (is_recursive and not is_one_step and not pool.time):
         yield from by_induction
@@ -248,8 +297,7 @@ def _conditions(pool: Pool) -> Iterator[Term]:
                 found += [clause.at(values, premise) for values in instances(scope, clause, pool.at_hand)[:1]]
     found += [part.args[0] for part in visible_parts(pool.goal) if part.op == "if" and not is_plain(part)]
     for condition in found:
-        is_open = not any(scope.algebra.evident(case) for case in (condition, negate(condition)))
-        if is_open and negate(condition) not in found[: found.index(condition)]:
+        if _is_open(scope, condition) and negate(condition) not in found[: found.index(condition)]:
             yield condition
 
 

@@ -10,6 +10,7 @@ from proofs_checks.language.terms import (
     ZERO,
     Term,
     conjuncts,
+    negate,
     substitute,
 )
 from proofs_checks.search.documents.facts.clauses import Clause, Values
@@ -69,6 +70,8 @@ def _variable_for(scope: Scope, goal: Term) -> Term:
 
 
 def _attempts(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]:
+    if goal.op in RELATIONS and scope.algebra.evident(negate(goal)) and effort.depth >= 0:
+        yield from _by_contradiction(scope, goal, effort)
     if goal.op in RELATIONS:
         yield from relations.attempts(scope, goal, effort)
     elif goal.op == "integrable":
@@ -100,9 +103,9 @@ def _alternatives(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]
     signs = [part for part in goal.args if part.op in ("surely", "and", ">=")]
     yield from (partial(by, part, GLANCE) for part in signs)
     yield partial(looked_up, scope, goal)
-    yield from (partial(by, part, effort) for part in goal.args)
-    if goal.args[0].op in RELATIONS:
+    if all(part.op in RELATIONS for part in goal.args):
         yield partial(by_denying, goal.args[0])
+    yield from (partial(by, part, effort) for part in goal.args)
 
 
 def _by_contradiction(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]:
