@@ -33,7 +33,7 @@ from proofs_checks.search.forms.samples import allows
 from proofs_checks.search.forms.shapes import added
 
 T = TypeVar("T")
-MOST_NESTED = 30
+MOST_NESTED = 60
 
 
 class Effort(NamedTuple):
@@ -173,7 +173,7 @@ class Scope:
         with self.work.alone("prove", self, formula):
             try:
                 known = self.work.strategy(self, formula, effort)
-            except (Stuck, ClaimError):
+            except (Stuck, ClaimError, RecursionError):
                 tried.append((effort, routine))
                 raise Stuck from None
         self.work.proved.setdefault(formula, []).append(known)

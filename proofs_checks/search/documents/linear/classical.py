@@ -5,7 +5,18 @@ from functools import partial
 
 from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Monomial
-from proofs_checks.language.terms import ONE, ZERO, Term, apply, conjuncts, number, subterms, variable
+from proofs_checks.language.terms import (
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    apply,
+    conjuncts,
+    negate,
+    number,
+    subterms,
+    variable,
+)
 from proofs_checks.search.documents.facts.known import Known
 from proofs_checks.search.documents.facts.reading import is_plain, plain_form, small_and_large
 from proofs_checks.search.documents.facts.scope import Scope
@@ -22,6 +33,24 @@ def norm(vector: Term) -> Term:
 
 def is_indicator(term: Term) -> bool:
     return term.op == "if" and {term.args[1], term.args[2]} == {ZERO, ONE}
+
+
+def is_event(term: Term) -> bool:
+    """Whether it is the indicator of something that happens at all or at some steps."""
+    return is_indicator(term) and term.args[0].op == "forall"
+
+
+def union_bound(scope: Scope, event: Term) -> Iterator[Offer]:
+    """If a relation fails at some step, then the number of steps at which it fails is at least 1."""
+    n, statement = event.args[0].args
+    match statement.op, conjuncts(statement.args[0]):
+        case "implies", [low, high] if low.op == high.op == "<=" and low.args[1] is high.args[0] is n:
+            if (relation := statement.args[1]).op in RELATIONS and all(
+                p.op != "sum" for p in subterms(relation)
+            ):
+                count = apply("sum", n, apply("if", negate(relation), 1, 0), low.args[0], high.args[1])
+                claim = (1 - event if event.args[1] is ONE else event) <= count
+                yield Offer(claim, partial(scope.prove, claim), 2, is_own=True)
 
 
 def by_meaning(scope: Scope, term: Term) -> Iterator[Offer]:

@@ -149,15 +149,12 @@ class _Combination:
                     self._add(_multiple(self._scope, offer, term_of(form_of(key)), cost))
 
     def _add_allowed(self, allowance: Allowance) -> None:
+        for term in (each for each in allowance.terms(self._pool) if each not in self._pool.rejected):
+            self._sources[term] = self._form(term), True, 0.5
         guesses = [term_of(form_of(key)) for key in self._keys if not self._is_free(key)]
-        guesses += [
-            term for term in self._pool.visible("inner") if any(p.op in _CUTS for p in visible_parts(term))
-        ]
-        costs = {term: allowance.guess(term) for term in guesses} | dict.fromkeys(
-            allowance.terms(self._pool), 0.5
-        )
-        for term, cost in costs.items():
-            if cost is not None and term not in self._pool.rejected:
+        guesses += [t for t in self._pool.visible("inner") if any(p.op in _CUTS for p in visible_parts(t))]
+        for term in (each for each in guesses if each not in self._pool.rejected):
+            if term not in self._sources and (cost := allowance.guess(term)) is not None:
                 self._sources[term] = self._form(term), True, cost
 
     def _is_free(self, key: Monomial) -> bool:

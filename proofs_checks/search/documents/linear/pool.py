@@ -239,6 +239,9 @@ class Pool:
         self._offer_all(jensen.of_means(scope, own, means))
         for term in own:
             self._offer_all(jensen.of_average(scope, term))
+        for event in filter(classical.is_event, self._own):
+            self._offer_all(bounds := list(classical.union_bound(scope, event)))
+            self._own += [offer.relation.args[1] for offer in bounds]
         for indicator in self.visible("if"):
             self._offer_all(classical.markov(scope, indicator, [mean.args[0] for mean in means]))
         for term in self._own:

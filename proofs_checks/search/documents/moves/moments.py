@@ -33,7 +33,7 @@ from proofs_checks.search.documents.moves.domination import (
 from proofs_checks.search.documents.moves.induction import along, by_invariant, recursions
 from proofs_checks.search.documents.moves.lookup import stated
 from proofs_checks.search.engine.paths import NORMALISE
-from proofs_checks.search.forms.shapes import term_of
+from proofs_checks.search.forms.shapes import all_atoms, term_of
 
 Attempt = Callable[[], Known]
 
@@ -135,10 +135,7 @@ class _Moment:
                 other for other, _ in found if other.is_scalar == self._term.is_scalar
             ):
                 for rest in (scope.algebra.form(self._term - other), scope.algebra.form(self._term + other)):
-                    if (
-                        rest.terms
-                        and form.atoms[0] not in written_out(rest, lambda atom: atom.op == "name").support
-                    ):
+                    if rest.terms and form.atoms[0] not in all_atoms(rest):
                         is_minus = rest == scope.algebra.form(self._term - other)
                         yield partial(self._of_sum, other if is_minus else -other, term_of(rest))
 

@@ -39,7 +39,7 @@ from proofs_checks.search.documents.facts.reading import (
 from proofs_checks.search.documents.facts.scope import GLANCE, Effort, Scope, rewriting
 from proofs_checks.search.documents.facts.unfolding import Reach, Unfolding
 from proofs_checks.search.documents.linear import summing
-from proofs_checks.search.documents.linear.classical import is_indicator, norm, replaced
+from proofs_checks.search.documents.linear.classical import is_event, is_indicator, norm, replaced
 from proofs_checks.search.documents.linear.combination import combination
 from proofs_checks.search.documents.linear.inequalities import by_algebra, hypotheses_for, standard
 from proofs_checks.search.documents.linear.offers import Offer
@@ -122,11 +122,6 @@ def _at_the_start(scope: Scope, term: Term) -> Term:
         return term
     inner = term.with_args(*(_at_the_start(scope, arg) for arg in term.args))
     return Unfolding(scope, reach=Reach.FIRST_TERMS)(inner) if term.op == "random" else inner
-
-
-def is_event(term: Term) -> bool:
-    """Whether it is the indicator of something that happens at all or at some steps."""
-    return is_indicator(term) and term.args[0].op == "forall"
 
 
 def _is_open(scope: Scope, condition: Term) -> bool:
