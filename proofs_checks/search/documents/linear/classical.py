@@ -105,14 +105,24 @@ def _cauchy_schwarz(scope: Scope, vectors: list[Term], place: int) -> Known:
 
 
 def squared(scope: Scope, offer: Offer) -> Iterator[Offer]:
-    """A bound on a norm is one on its square, which is a sum of inner products. A root is undone likewise."""
+    """A bound on a norm is one on its square, which is a sum of inner products. Roots and exp are undone."""
     relation = offer.relation
     if relation.op == "!=" or not relation.args[0].is_scalar:
         return
     small, large = small_and_large(relation)
+    if small.op == large.op == "exp":
+        exponents = relation.with_args(*(side.args[0] for side in relation.args))
+        yield Offer(
+            exponents, partial(_logarithms, scope, offer), offer.cost + 0.5, offer.clause, is_own=True
+        )
     if small.op in ("norm", "abs") or (relation.op == "==" and large.op == "sqrt"):
         square = relation.with_args(*(side**2 for side in relation.args))
         yield Offer(square, partial(_squared, scope, offer), offer.cost + 0.5, offer.clause, is_own=True)
+
+
+def _logarithms(scope: Scope, offer: Offer) -> Known:
+    known = offer.justify()
+    return scope.by_axiom("take_log", known.formula, given=[known])
 
 
 def _squared(scope: Scope, offer: Offer) -> Known:

@@ -1,11 +1,11 @@
 """Hands a relation to the prover of inequalities, to which means, sums and function values are unknowns."""
 
 import json
+import pathlib
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, partial
 from math import isinf
-from pathlib import Path
 from time import process_time
 
 from proofs_checks.kernel.algebra import Algebra
@@ -24,13 +24,14 @@ from proofs_checks.language.terms import (
     apply,
     free_variables,
     implies,
+    substitute,
     variable,
 )
 from proofs_checks.search.documents.facts.clauses import clauses_of
 from proofs_checks.search.documents.facts.known import Known
 from proofs_checks.search.documents.facts.reading import is_plain
 from proofs_checks.search.documents.facts.scope import Scope, algebra_of
-from proofs_checks.search.engine.paths import NORMALISE, Stuck, first
+from proofs_checks.search.engine.paths import NORMALISE, Path, Stuck, first
 from proofs_checks.search.engine.pruning import pruned
 from proofs_checks.search.engine.state import Budget, OutOfBudget, Search, State
 from proofs_checks.search.engine.strategy import solve
@@ -39,6 +40,7 @@ from proofs_checks.search.forms.shapes import visible
 from proofs_checks.search.prover import DEEPEST, prove
 from proofs_checks.search.tactics import expectations, operators
 from proofs_checks.search.tactics.catalogue import TACTICS
+from proofs_checks.search.tactics.rearranging import with_terms_below
 
 # Means and induction are dealt with before a goal gets here.
 _TACTICS = [
@@ -49,7 +51,7 @@ _TACTICS = [
 _STEP_SECONDS, _PRUNING_SECONDS = 0.005, 0.2
 
 # The moves need these of numbers. Running this module stores their proofs, which become parts of others.
-_PROOFS = Path(__file__).with_name("standard.json")
+_PROOFS = pathlib.Path(__file__).with_name("standard.json")
 _STANDARD = {
     "tangent of a moment": "x >= 0 and m >= 0 and 0 < a <= b"
     " => m**(b/a) + if(m > 0, b/a*m**(b/a - 1), 0)*(x**a - m) <= x**b",
@@ -115,6 +117,18 @@ def with_norms_as_numbers(scope: Scope, goal: Goal, steps: float) -> Step:
         claim, step = apply("forall", x, claim), Step("introduce", (x,), (step,))
     values = (norm for _, norm in numbers.values())
     return Step("have", (claim,), (step, Step("use", (claim, *values), (NORMALISE, NORMALISE))))
+
+
+def terms_below(scope: Scope, total: Term) -> Known:
+    """No term of a sum exceeds it, if evidently none is negative."""
+    index, body, first_index, last = total.args
+    k = scope.work.new_variable(index)
+    total = total.with_args(k, substitute(body, {index: k}), first_index, last)
+    claim = apply("forall", k, implies(all_of(first_index <= k, k <= last), total.args[1] <= total))
+    search = Search(State(solve, _TACTICS, scope.work.budget), 0)
+    return scope.checked(
+        claim, with_terms_below(Path(Goal(scope.numbers, claim)), total, search).close(search)
+    )
 
 
 def standard(scope: Scope, name: str, *given: Known, **values: Term) -> Known:

@@ -48,7 +48,9 @@ class Pool:
     opened: Each mean, or sum of means, that may be opened, with its body.
     """
 
-    def __init__(self, scope: Scope, goal: Term, is_under_sum: bool = False) -> None:
+    def __init__(
+        self, scope: Scope, goal: Term, is_under_sum: bool = False, has_numbers: bool = False
+    ) -> None:
         self.scope, self.goal, self.stage = scope, goal, Stage.ALGEBRA
         self.time = time_of(scope.algebra, goal)
         self.at_hand = AtHand()
@@ -56,7 +58,7 @@ class Pool:
         self.opened: dict[Term, Term] = {}
         self.rejected: set[Term] = set()
         self.takes: Callable[[Clause], bool] = lambda _: True
-        self._is_under_sum = is_under_sum
+        self._is_under_sum, self._has_numbers = is_under_sum, has_numbers
         self._has_sums = any(part.op in RANGES for part in visible_parts(goal))
         self.unfolding = Unfolding(scope)
         self._choice: tuple[list[Term], Reach] = [], Reach.VECTORS
@@ -156,6 +158,7 @@ class Pool:
             count = len(self._terms)
             is_near = self.goal.is_random or self.stage >= Stage.AHEAD
             reach = Reach.VECTORS if self._is_step or (is_near and not self._has_sums) else Reach.FIRST_TERMS
+            reach = Reach.NUMBERS if self._has_numbers else reach
             choice = self.visible("sum", "prod"), reach
             if choice != self._choice:
                 self._choice, self.unfolding = choice, Unfolding(self.scope, *choice)

@@ -18,14 +18,13 @@ from proofs_checks.language.terms import (
     Term,
     apply,
     equal,
-    implies,
     negate,
     substitute,
     subterms,
     variable,
 )
 from proofs_checks.search.documents.facts.clauses import clauses_of
-from proofs_checks.search.documents.facts.known import Known, restated
+from proofs_checks.search.documents.facts.known import Known, for_any, restated
 from proofs_checks.search.documents.facts.matching import instances
 from proofs_checks.search.documents.facts.reading import (
     is_plain,
@@ -41,7 +40,12 @@ from proofs_checks.search.documents.facts.unfolding import Reach, Unfolding
 from proofs_checks.search.documents.linear import summing
 from proofs_checks.search.documents.linear.classical import is_event, is_indicator, norm, replaced
 from proofs_checks.search.documents.linear.combination import combination
-from proofs_checks.search.documents.linear.inequalities import by_algebra, hypotheses_for, standard
+from proofs_checks.search.documents.linear.inequalities import (
+    by_algebra,
+    hypotheses_for,
+    standard,
+    terms_below,
+)
 from proofs_checks.search.documents.linear.offers import Offer
 from proofs_checks.search.documents.linear.pool import Pool, Stage
 from proofs_checks.search.documents.linear.selection import by_selection
@@ -97,6 +101,8 @@ def attempts(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]:
             yield partial(_combined, pool, stage, served, effort)
     if is_sign(goal) and goal.args[0].op not in RANGES:
         yield partial(by_parts, scope, goal)
+    elif effort.depth >= 0 and _has_step_of_numbers(scope, goal):
+        yield lambda: _combined(Pool(scope, goal, has_numbers=True), Stage.FACTS, [], effort)
     yield partial(by_selection, pool, served, effort.steps)
     if effort.depth >= 0:
         yield from _by_squares(scope, goal, effort)
@@ -126,6 +132,15 @@ def _at_the_start(scope: Scope, term: Term) -> Term:
 
 def _is_open(scope: Scope, condition: Term) -> bool:
     return not any(scope.algebra.evident(case) for case in (condition, negate(condition)))
+
+
+def _has_step_of_numbers(scope: Scope, goal: Term) -> bool:
+    """Whether a recursion of numbers could be applied inside a square or a function."""
+    unfolding = Unfolding(scope, reach=Reach.NUMBERS)
+    return any(
+        term.is_scalar and base.terms and unfolding(term) is not term
+        for term, base, _ in sequence_terms(goal)
+    )
 
 
 def _pool(scope: Scope, goal: Term) -> Pool:
@@ -206,22 +221,27 @@ def _combined(pool: Pool, stage: Stage, served: list[Offer], effort: Effort) -> 
 def by_a_large_term(scope: Scope, goal: Term, denied: Term, effort: Effort) -> Known:
     """The union bound on a path: if some event happens, its indicator alone makes their sum at least 1."""
     (total,) = (part for part in visible_parts(goal) if part.op == "sum")
-    index, inner = scope.within(total)
-    term = summing.summand(scope, total)
-    if not is_indicator(term):
+    if not is_indicator(total.args[1]):
         raise Stuck
-    n = scope.work.new_variable(index)
-    claim = implies(index <= n, term <= total.with_args(*total.args[:3], n))
-    start = shifted(total.args[2], -1)
-    (clause,) = clauses_of(inner.by_axiom("induction", implies(n <= total.args[3], claim), n, start))
-    scope.add(scope.over_range(total, clause.proved_at((total.args[3],), inner.prove)))
+    below = terms_below(scope, total)
+
+    def at_a_step(inner: Scope, relation: Term) -> Known:
+        """Were it to fail there, its indicator would be 1, and yet less than 1."""
+        (clause,) = clauses_of(below)
+        absurd = inner.given(negate(relation))
+        small = clause.proved_at((inner.assumed[0].formula.args[1],), absurd.prove)
+        wrong = absurd.follows(ZERO > 0, (ONE, small), (ONE, absurd.prove(total < 1)))
+        return inner.split(
+            relation, lambda s: restated(relation, wrong if s is absurd else s.prove(relation))
+        )
 
     def in_case(case: Scope) -> Known:
         if (total < 1) not in case.algebra.hypotheses:
             return case.prove(goal, effort)
-        return restated(
-            goal, clauses_of(case.prove(denied))[0].proved_at((), lambda each: case.prove(each, effort))
-        )
+        (n, statement), (index, inner) = denied.args[0].args, case.within(total)
+        premise, relation = substitute(statement, {n: index}).args
+        always = for_any(index, case.implication(premise, at_a_step(inner, relation)), denied.args[0])
+        return restated(goal, clauses_of(case.prove(denied))[0].proved_at((), lambda _: always))
 
     return scope.split(total < 1, in_case)
 
