@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import contextmanager
@@ -19,6 +20,9 @@ from proofs_checks.language.slips import hidden_parameter, in_claim, side_condit
 from proofs_checks.language.syntax.tree import Node
 from proofs_checks.language.syntax.vocabulary import may_be_function
 from proofs_checks.language.terms import INDEXED, Sort, Term, conjuncts, subterms, surely
+
+# Without one of these, and with no declaration, every name is real, and inference can be skipped.
+_MAY_SHOW_SORTS = re.compile(r"[^ -~]|\|\||[_,[]|\.\.|norm")
 
 
 def parse(text: str, scope: Scope | None = None) -> Term:
@@ -237,6 +241,9 @@ class _ClaimReader:
             raise Misreading(mention.node.start, message)
 
     def find_sorts(self) -> None:
+        texts = [*self._texts, *self._definitions]
+        if not self.scope.names and not any(_MAY_SHOW_SORTS.search(each.text) for each in texts):
+            return
         known = {mention.name: self.scope.names.get(mention.name) for mention in self.mentions}
         slots = {name: Slot.of(each.sort) for name, each in known.items() if each and each.sort != Sort.REAL}
         sorts, view = Sorts(), View(self.scope, slots)

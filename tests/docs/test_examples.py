@@ -3,7 +3,7 @@
 | Block | What is done |
 |---|---|
 | `python` | It is run, after the page's earlier ones, and so is each `test_` function that it defines. |
-| `toml` or `proof`, starting with `# FILE` | It is saved under that name. |
+| `toml`, `proof` or `latex`, starting with a comment that is a file's name | It is saved under that name. |
 | `console` | Each `$ hsgd` line is run. Any output shown must match, and `...` stands for anything. |
 
 The exit status must be the one that the shown output implies, or that a comment `# exit status N` states.
@@ -32,7 +32,7 @@ def run_examples(markdown, name, hsgd, capsys):
             for test in re.findall(r"^def (test_\w+)", block.content, re.MULTILINE):
                 namespace[test]()
             capsys.readouterr()
-        elif block.info in ("toml", "proof") and (named := re.match(r"# (\S+\.\w+)\n", block.content)):
+        elif named := re.match(r"[#%] (\S+\.(toml|proof|tex))\n", block.content):
             Path(named[1]).write_text(block.content, encoding="utf-8")
         elif block.info == "console":
             for example in re.split(r"^\$ ", block.content.replace("\\\n", ""), flags=re.MULTILINE)[1:]:

@@ -11,7 +11,15 @@ from proofs_checks.language.proof_files import Shared, read_lines
 from proofs_checks.language.proofs.outline import outline
 from proofs_checks.language.proofs.sentences import Line, walk
 from proofs_checks.language.tex.habits import Habits
-from proofs_checks.language.tex.setting import INDEX_LETTERS, Said, Setting, binds, guess, subscripts
+from proofs_checks.language.tex.setting import (
+    INDEX_LETTERS,
+    PARTLY_READ,
+    Said,
+    Setting,
+    binds,
+    guess,
+    subscripts,
+)
 
 _ATTEMPTS = 6
 _NOISE = re.compile(r"[A-Z]|xi|zeta|omega")
@@ -77,7 +85,18 @@ class Composer:
             for said, message in refused.items()
             if said.kind not in ("step", "result") and said.quote
         ]
-        return replace(document, faults=(*errors, *unread), skipped=tuple(skipped))
+        stated = {
+            (each.span.file, each.span.line)
+            for each in document.sentences
+            if each.span and each.kind == "definition"
+        }
+        abbreviations = [
+            f"line {said.span.line} defines {said.text.rpartition('Let ')[2]}"
+            for said in lines
+            if said.kind == "definition" and (said.span.file, said.span.line) not in stated
+        ]
+        reading = (*document.reading, *abbreviations)
+        return replace(document, faults=(*errors, *unread), reading=reading, skipped=tuple(skipped))
 
     def _lines(self, said: Said, setting: Setting, sound: list[Said], lost: list[Said]) -> list[Line]:
         text = said.text.replace("{label}", f"({said.label}): " * bool(said.label))
@@ -131,6 +150,7 @@ class Composer:
                 dict.fromkeys(found),
                 key=lambda each: (
                     each.kind != "definition",
+                    each.message == PARTLY_READ,
                     each.span.file != goal.span.file,
                     abs(each.span.line - goal.span.line),
                 ),
@@ -162,7 +182,7 @@ class Composer:
                 else (guess(span, f"{name}{clock * is_sequence} is read as a new random draw"),)
             )
             yield Said("assumption", text, span, doubts=doubts)
-        for name in sorted(used & INDEX_LETTERS - defined):
+        for name in sorted(used & INDEX_LETTERS - defined - setting.clocks.keys()):
             free = [
                 each.text for each in sound if name in names.free(each.text) and not binds(each.text, name)
             ]

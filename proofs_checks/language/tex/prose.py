@@ -230,6 +230,10 @@ class Prose:
         headers, guesses = self.setting.quantified(
             f"{cases} {piece.text}".replace("If ", ""), self.own, piece.span
         )
+        for name, rest in re.findall(r"For (?:all )?([\w']+)( in \w+)?: ", headers):
+            if self.setting.is_parameter(name):  # The definitions and hypotheses speak of this very variable.
+                headers = re.sub(rf"For (all )?{name}{rest}: ", "", headers)
+                cases += f"If {name}{rest}: " * bool(rest)
         # To leave out a condition only makes the claim stronger.
         for unknown in set(re.findall(r"(?:For|If) \S+ in (\w+): ", headers + cases)) - self.setting.sets:
             headers = re.sub(rf"For (\S+) in {unknown}: ", r"For all \1: ", headers)

@@ -16,6 +16,7 @@ from proofs_checks.language.tex.displays import Piece
 from proofs_checks.language.tex.phrases import Phrase, Quantifier
 
 INDEX_LETTERS = frozenset("tksijnmlTKN") | {"tau", "ell"}
+PARTLY_READ = "was read only for its formulas"
 _KEYWORDS = {
     "E",
     "P",
@@ -113,9 +114,10 @@ def subscripts(text: str) -> set[str]:
     } & INDEX_LETTERS
 
 
-def doubt(phrase: Phrase, message: str = "was not read", kind: Kind = "assumption") -> Fault:
+def doubt(phrase: Phrase, message: str = "") -> Fault:
+    message = message or (PARTLY_READ if phrase.used and not phrase.relations else "was not read")
     text = phrase.text if len(phrase.text) < 200 else f"{phrase.text[:197]}..."
-    return Fault("", kind, phrase.span, message, text)
+    return Fault("", "assumption", phrase.span, message, text)
 
 
 def guess(span: Span, reading: str) -> Fault:
@@ -182,7 +184,9 @@ class Setting:
                 self.clocks.setdefault(name, words)
 
     def is_parameter(self, name: str) -> bool:
-        """Whether a hypothesis or a definition speaks of it, other than as the index of its own head."""
+        """Whether a hypothesis or a definition speaks of it, other than as an index."""
+        if name in self.clocks:
+            return False
         texts = [re.sub(r"(?im)#.*", "", text) for text in self.supplied] + [fact.text for fact in self.facts]
         for text in (
             text for text in texts if re.search(rf"(?<![A-Za-z]){re.escape(name)}(?![A-Za-z])", text)

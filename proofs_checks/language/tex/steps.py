@@ -48,12 +48,11 @@ def read_proof(prose: Prose, phrases: list[Phrase]) -> Iterator[Said]:
     setting, conditions = prose.setting, _Conditions()
     values: dict[str, Piece] = {}  # as in 'choosing s = 1/c', for the steps that speak of s
     for phrase in phrases:
-        count = len(setting.facts)
+        known = [*setting.facts]
         prose.quantify(phrase, keeps=True)
         new = _suppositions(prose, phrase, values)
         conditions.meet(phrase, [] if phrase.has(wording.DISMISSES) and not _displays(phrase) else new)
-        yield from setting.facts[count:]
-        del setting.facts[count:]
+        yield from (each for each in setting.facts if each not in known)
         displays = _displays(phrase)
         phrase.used.update(displays)
         is_unclear = phrase.has(wording.MAY_SUPPOSE) and not (phrase.is_wholly_read() and phrase.pieces)
@@ -100,7 +99,7 @@ def _suppositions(prose: Prose, phrase: Phrase, values: dict[str, Piece]) -> lis
                 setting.quantifiers[each.name] = each
                 setting.seen.add(each.name)
             elif piece.fault or "argmin(" in piece.text:
-                setting.doubts.append(doubt(phrase))
+                setting.doubts.append(doubt(phrase, "was not read"))
             else:
                 found.append(piece)
             phrase.used.add(piece)

@@ -147,6 +147,10 @@ def read_name(cursor: Cursor, stem: str, atom: Atom, prefix: str = "") -> Part:
             f"a sampled {'gradient' if prefix else 'value'} of {stem} is read as the random {sample}"
         )
         return Part(sample, bool(prefix))
+    if len(parts) > 1 and stem in habits.differentiated:
+        raise ClaimError(
+            f"{stem} with a second argument is read only at an indexed sample, as in {stem}(x_k, z_k)"
+        )
     return Part(f"{prefix}{stem}{index}({', '.join(part.text for part in parts)})", bool(prefix))
 
 

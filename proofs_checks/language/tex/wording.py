@@ -82,7 +82,7 @@ CASE_BEFORE = (
 # In a proof, a sentence with one of these may narrow down what the next steps speak of.
 MAY_SUPPOSE = _any(
     SUPPOSES,
-    r"if; when; case; choos\w+; tak(?:e|ing)(?! (?:\w+ )?expect); set; setting; pick; such that; event",
+    r"if; when; case; choos\w+; tak(?:e|ing)(?! (?:\w+ ){0,2}expect); set; setting; pick; such that; event",
     r"suffices; need; require; equivalent\w*; contradiction; generality; induct\w+",
 )
 

@@ -1,0 +1,53 @@
+"""`hsgd check paper.tex`."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+PAPER = r"""Let $a>0$ be <b>small</b>.
+\begin{lemma} $a + 1 > 0$. \end{lemma}
+\begin{proof}
+\[ a + 1 > 2
+   > 0 \]
+Let $c := \int_0^a 1$. Then \[ c \ge a, \quad a = \lim_n a. \]
+\end{proof}
+"""
+
+
+@pytest.fixture(autouse=True)
+def paper(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("a.tex").write_text(PAPER)
+
+
+def verdicts(outcome):
+    return [(entry["line"], entry["verdict"]) for entry in json.loads(outcome.out)["claims"]]
+
+
+def test_a_slip_is_suspect_until_the_context_is_complete(hsgd):
+    outcome = hsgd("check", "a.tex", "--json", "--html", "a.html")
+    assert outcome.status == 1
+    assert verdicts(outcome) == [(2, "proved"), (4, "suspect"), (5, "proved"), (6, "unknown"), (6, "unread")]
+    assert "small" in json.loads(outcome.out)["claims"][1]["reason"]
+    page = Path("a.html").read_text()
+    assert "<math" in page and "data:font/woff" in page and "<b>small" not in page
+
+    assert hsgd("check", "a.tex", "--draft", "a.proof").status == 0
+    assert hsgd("check", "a.tex", "--draft", "a.proof").status == 2
+    Path("a.proof").write_text(Path("a.proof").read_text().replace("# Nothing", "Nothing"))
+    lines = hsgd("check", "a.tex", "--context", "a.proof", "--brief").out.splitlines()
+    assert [line.split(": ")[:2] for line in lines] == [
+        ["a.tex:4", "refuted"],
+        ["a.tex:6", "unknown"],
+        ["a.tex:6", "unread"],
+    ]
+
+
+def test_the_reading_comes_first_and_then_the_findings(hsgd):
+    text = hsgd("check", "a.tex").out
+    places = [
+        text.index(words)
+        for words in ("assumes a > 0", "only for its formulas", "a.tex:4: suspect", "a.tex:2: proved")
+    ]
+    assert places == sorted(places)
