@@ -153,6 +153,11 @@ def result(statement, before="", proof=None):
             [],
             ["forall s: s > 0 => s > -1", "forall s: s > 0 and s == 2 => s > 1", "a > 0", "s > 0"],
         ),
+        (
+            result(r"Let $f$ be $M$-Lipschitz. Then $$1/M > 0$$"),
+            ["M > 0", "Lipschitz!", "Lipschitz!"],
+            ["1/M > 0"],
+        ),
         # None of these is a hypothesis.
         (result("Suppose that $a>1$ or $a>2$. Then $$a>0$$"), [], ["a > 0"]),
         (result("$$b>0$$", r"Assume that $a_t>0$ for some $t\ge1$."), [], ["b > 0"]),

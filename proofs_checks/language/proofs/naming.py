@@ -6,7 +6,7 @@ defined below it. They never reach back to an earlier step or result.
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -14,11 +14,12 @@ from itertools import groupby
 
 from proofs_checks.language.confusions import EULER, confusions, lookalikes, may_be_euler
 from proofs_checks.language.errors import ClaimError, certain
-from proofs_checks.language.inference import Slot, Sorts, View, sequences, with_sorts
+from proofs_checks.language.inference import Slot, Sorts, View, sequences
 from proofs_checks.language.limits import MAX_DOCUMENT_NODES
 from proofs_checks.language.names import GRADIENT, subscripted
 from proofs_checks.language.proofs.places import GOALS, Entry, Frame, Level
 from proofs_checks.language.proofs.sentences import Line
+from proofs_checks.language.proofs.sorting import settle_sorts
 from proofs_checks.language.scope import Declaration, Mention, Scope
 from proofs_checks.language.syntax.tree import Node
 from proofs_checks.language.syntax.vocabulary import ABSENT, PROJECTION, is_built_in, may_be_function
@@ -76,7 +77,7 @@ class Naming:
             self._declare(stretch)
             self._register(stretch)
         self._refuse_confusions()
-        self._settle_sorts()
+        settle_sorts(entries, self._sorts)
         self.sorts = {node: slot.sort for node, slot in self._sorts.binders.items()}
 
     def _find_sequences(self) -> None:
@@ -299,9 +300,10 @@ class Naming:
         for entry in sorted(
             sound, key=lambda entry: (entry.kind in GOALS, entry.kind not in ("assume", "cite"))
         ):
+            floating = _free_indices(entry) & self._floating
             if entry.kind in GOALS:
                 entry.frames = tuple(_less_parameters(frame, entry) for frame in entry.frames)
-            for name in sorted(_free_indices(entry) & self._floating):
+            for name in sorted(floating):
                 entry.refuse(f"nothing quantifies {name} here; end the line in 'for {name} >= 1'")
             for mention in () if entry.fault else entry.mentions():
                 if mention.name not in mention.bound:
@@ -381,49 +383,6 @@ class Naming:
         for mention in uses if uses and may_be_euler(stated, given) else ():
             mentions[mention].refuse(EULER, mention.node)
 
-    # Sorts
-
-    def _settle_sorts(self) -> None:
-        self._sorts.finish()
-        self._share_sorts()
-        self._sorts.finish()
-        levels = list(dict.fromkeys(entry.level.base for entry in self._entries))
-        counts = Counter(name for level in levels for name in level.own)
-        for place, level in enumerate(levels):
-            taken = counts if level.kind == "document" else level.names
-            for name, known in level.own.items():
-                if known.kind in ("definition", "unread") or known.sort == Sort.TRUTH:
-                    continue
-                # A recursion in a proof stays assumed afterwards, so no other sequence may have its symbol.
-                is_private = level.kind == "proof" and counts[name] > 1 and known.kind == "call"
-                known = with_sorts(name, known, level.slots, taken)
-                level.names[name] = replace(known, symbol=known.symbol + str(place) * is_private)
-
-    def _share_sorts(self) -> None:
-        """A name whose own uses leave its sort open takes the one that it has elsewhere.
-
-        A result with sentences of its own takes from the rest of the document, and gives nothing to it.
-        """
-        slots: dict[tuple[int, str], list[tuple[Slot, bool]]] = defaultdict(list)
-        for entry in self._entries:
-            result = entry.level.result
-            group = id(result) if result and result.body and result.body[0].source is not result.source else 0
-            for frame in () if entry.fault else entry.frames:
-                for node in frame.names:
-                    is_counted = frame.lowest(node.text) is not None and _is_ranged(node, frame)
-                    slots[group, entry.scope.spelt(node)].append((self._sorts.binders[node], is_counted))
-            for mention in () if entry.fault else entry.mentions():
-                if mention.name not in mention.bound and mention.name in entry.level.slots:
-                    slots[group, mention.name].append((entry.level.slots[mention.name], False))
-        sorts = {key: {slot.sort for slot, _ in found} for key, found in slots.items()}
-        for (group, name), found in slots.items():
-            elsewhere = sorts[group, name] | sorts.get((0, name), set())
-            for slot, is_counted in found:
-                if Sort.VECTOR in elsewhere:
-                    slot.settle(True)
-                if Sort.INTEGER in elsewhere and is_counted:
-                    slot.make_integer()
-
 
 def _head(entry: Entry) -> tuple[str, tuple[Node, ...]]:
     """The name that a Let or a Draw declares, and its operands."""
@@ -470,17 +429,12 @@ def _free_indices(entry: Entry) -> set[str]:
     }
 
 
-def _is_ranged(name: Node, frame: Frame) -> bool:
-    """Whether the name is brought in by its bound, as T is by `for T >= 1`."""
-    return any(condition.kind == "chain" and name in condition.args for condition in frame.conditions)
-
-
 def _less_parameters(frame: Frame, entry: Entry) -> Frame:
     """Where T is a parameter, `for T >= 1` is a condition on it, since the assumptions speak of that T."""
 
     def is_parameter(node: Node) -> bool:
         name = entry.scope.spelt(node)
         is_bounded = any(each.kind == "interval" and node in each.args for each in frame.conditions)
-        return name in entry.level.used and (is_bounded or _is_ranged(node, frame))
+        return name in entry.level.used and (is_bounded or frame.brings_in(node))
 
     return replace(frame, names=tuple(name for name in frame.names if not is_parameter(name)))

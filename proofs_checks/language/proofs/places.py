@@ -51,6 +51,10 @@ class Frame:
     conditions: tuple[Node, ...]
     level: Level
 
+    def brings_in(self, name: Node) -> bool:
+        """Whether the name is brought in by its bound, as T is by `for T >= 1`."""
+        return any(condition.kind == "chain" and name in condition.args for condition in self.conditions)
+
     def lowest(self, name: str) -> int | None:
         """The least value of a name, where a condition gives it as a number."""
         for condition in self.conditions:

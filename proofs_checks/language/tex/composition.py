@@ -42,7 +42,7 @@ class Composer:
         for attempt in range(_ATTEMPTS):
             sound = [each for each in (*facts, *body) if each not in refused]
             lost = [each for each in refused if each.kind in ("assumption", "definition")]
-            supplied = list(self._supplied(setting, sound, lost, body[0].span))
+            supplied = [*self._supplied(setting, sound, lost, body[0].span), *self._positive_constants(sound)]
             lines = {
                 said: self._lines(said, setting, [*supplied, *sound], lost)
                 for said in (*supplied, *sound)
@@ -198,6 +198,16 @@ class Composer:
                     span,
                     doubts=(guess(span, f"{name} is read as at least 1"),),
                 )
+
+    def _positive_constants(self, sound: list[Said]) -> Iterator[Said]:
+        """The L of 'L-smooth' is understood to be positive, where a formula divides by it."""
+        texts = "\n".join(each.text for each in sound)
+        for said in () if self.is_complete else sound:
+            for name in re.findall(r" is (\w+)-", said.text):
+                is_bounded = re.search(rf"(?m)Assume (.* <=? {name}|{name} >.*|.* <=? {name} <.*)$", texts)
+                if re.search(rf"/\(?(\w+\*)*{name}\b", texts) and not is_bounded:
+                    reading = guess(said.span, f"{name} is read as positive")
+                    yield Said("assumption", f"Assume {name} > 0", said.span, doubts=(reading,))
 
     def _random(self, setting: Setting, sound: list[Said], lost: list[Said], defined: set[str]) -> list[str]:
         """A mean of a term that was taken for a constant would vanish, and make false lines true."""
