@@ -105,6 +105,8 @@ def unknown_function(name: str, arguments: str) -> str:
         return f"write {name}[...] for a mean or a probability, or {name}*({arguments}) for a product"
     if name.lower() in FUNCTIONS:
         return f"{name} is not a known function; write {name.lower()}({arguments})"
+    if name.startswith(PROJECTION):
+        return f"{name} needs 'Assume {name.removeprefix(PROJECTION)} is a closed convex set'"
     if name.startswith("log_"):
         return f"write log({arguments})/log({name.removeprefix('log_')})"
     if name.endswith("'"):
