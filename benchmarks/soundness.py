@@ -1,29 +1,32 @@
-"""The prover against the counterexample search on random claims: never may both succeed.
+"""The prover against the search for counterexamples, on random claims and documents: never may both succeed.
 
-Run `python -m benchmarks.soundness [CLAIMS [FIRST_SEED]]` from the repository's root.
+Run `python -m benchmarks.soundness [CLAIMS [LINES [FIRST_SEED [FOLDER ...]]]]` from the repository's root.
+The folders hold true documents, whose lines are changed in place of those in tests/search/slips.
 """
 
 import sys
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from time import monotonic
+from typing import Any
 
 from rich.progress import Progress
 
 from proofs_checks.checking.workers import run_all
-from tests.search.random_claims import trials
+from tests.search import random_claims, random_documents
 
 BATCH = 25
 PROVER_STEPS = 60
-LEAST_SHARE = 0.3
+LINE_SECONDS, INSTANCE_STEPS = 0.6, 100
+LEAST_SHARES = {"claims": 0.3, "lines": 0.1}  # A side that seldom succeeds would test nothing.
 
 
-def main(count: int = 10_000, first_seed: int = 0) -> int:
+def is_sound(kind: str, seeds: range, job: Callable[[int], Iterator[Sequence[Any]]]) -> bool:
     start = monotonic()
-    seeds = range(first_seed, first_seed + -(-count // BATCH))
     with Progress(transient=True, disable=not sys.stderr.isatty()) as progress:
-        task = progress.add_task("claims", total=len(seeds))
-        jobs = [partial(trials, seed, BATCH, PROVER_STEPS) for seed in seeds]
-        endings = run_all(jobs, 120, partial(progress.advance, task))
+        task = progress.add_task(kind, total=len(seeds))
+        endings = run_all([partial(job, seed) for seed in seeds], 600, partial(progress.advance, task))
     done = [trial for ending in endings for trial in ending.value or []]
     faults = [f"seed {seed} {end.failure}" for seed, end in zip(seeds, endings, strict=True) if end.failure]
     unsound = [
@@ -34,11 +37,33 @@ def main(count: int = 10_000, first_seed: int = 0) -> int:
     )
     print(*faults, *unsound, sep="\n", end="\n" if faults or unsound else "")
     print(
-        f"{len(done)} claims ({sum(t.is_mutant for t in done)} mutants) in {monotonic() - start:.0f} s: "
+        f"{len(done)} {kind} in {monotonic() - start:.0f} s: "
         f"{proved:.1%} proved, {refuted:.1%} refuted or undefined, {len(unsound)} both"
     )
-    return int(bool(faults or unsound) or min(proved, refuted) < LEAST_SHARE)
+    return not faults and not unsound and min(proved, refuted) >= LEAST_SHARES[kind]
+
+
+def main(claims: int = 10_000, lines: int = 500, first_seed: int = 0, *folders: Path) -> int:
+    jobs = {
+        "claims": (claims, partial(random_claims.trials, count=BATCH, steps=PROVER_STEPS)),
+        "lines": (
+            lines,
+            partial(
+                random_documents.trials,
+                count=BATCH,
+                seconds=LINE_SECONDS,
+                steps=INSTANCE_STEPS,
+                folders=folders,
+            ),
+        ),
+    }
+    outcomes = [
+        is_sound(kind, range(first_seed, first_seed + -(-count // BATCH)), job)
+        for kind, (count, job) in jobs.items()
+        if count
+    ]
+    return int(not all(outcomes))
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    sys.exit(main(*map(int, sys.argv[1:4]), *map(Path, sys.argv[4:])))  # type: ignore[arg-type]

@@ -2,8 +2,12 @@ from math import inf
 
 import pytest
 
+from proofs_checks.kernel.algebra import Algebra
+from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.parser import parse
 from proofs_checks.language.scope import Scope
+from proofs_checks.search.engine.paths import Stuck
+from proofs_checks.search.instances.pieces import by_pieces
 from proofs_checks.search.instances.proving import with_proofs
 from proofs_checks.search.prover import prove
 from proofs_checks.verify.instances import Instance
@@ -174,3 +178,47 @@ def test_a_range_is_read_only_from_premises_about_the_same_variable():
     chained = "forall t: forall T: 1 <= t <= T <= 3 => eta(t) <= eta(T)"
     assert Instance({"eta(t)": "t"}).obligations(formulas(chained=chained)) == []
     assert len(Instance({"eta(t)": "t"}).obligations(formulas(shadowed=shadowed))) == 1
+
+
+PLANE = {"u": "[1, 0]", "v": "[0, 1]", "F(y)": "inner(y, u)**2 + inner(y, v)**2"}
+HALVING = {"g(t)": "if(t <= 1, u, g(t - 1)/2 + seed(t)*u)", "u": "[1]"}
+
+
+@pytest.mark.parametrize(
+    ("definitions", "true", "false"),
+    [
+        (PLANE, "forall y: F(y) == norm(y)**2", "forall y, z: inner(y, z)**2 == F(y)*F(z)"),
+        (
+            PLANE | {"grad(y)": "inner(y, u)*u"},
+            "forall y: norm(grad(y))**2 <= F(y)",
+            "forall y: grad(y) == y",
+        ),
+        (
+            PLANE | {"grad(y)": "inner(y, u)*u + (inner(y, v) + 1)*v"},
+            "forall y: grad(y) != y",
+            "forall y: grad(y) != grad(2*y)",
+        ),
+        (
+            HALVING,
+            "forall t: t >= 1 => surely(E[g(t + 1) | t] == g(t)/2)",
+            "forall t: t >= 0 => surely(E[g(t + 1) | t] == g(t)/2)",
+        ),
+        (
+            HALVING,
+            "forall t: t >= 1 => surely(E[g(t + 2) | t] == g(t)/4)",
+            "forall t: t >= 1 => surely(E[g(t + 2) | t] == g(t + 1)/2)",
+        ),
+    ],
+    ids=["not on a line", "each coordinate", "some coordinate", "first term", "two steps"],
+)
+def test_an_obligation_says_what_the_formula_says(definitions, true, false):
+    ((_, obligation),) = Instance(definitions).obligations(formulas(assumed=false))
+    with pytest.raises(Stuck):
+        by_pieces(Goal(Algebra(), obligation))
+    proved(definitions, assumed=true)
+
+
+def test_a_circle_through_a_recursion_is_no_premise():
+    circle = {"g(t)": "x(t + 1)", "x(t)": "if(t <= 1, u, x(t - 1) + g(t - 1))", "u": "[1]"}
+    with pytest.raises(InstanceError, match=r"defined from t - 1 or before|without end"):
+        Instance(circle).obligations(formulas(anything="forall t: surely(norm(g(t) + x(t)) < 0)"))

@@ -76,10 +76,16 @@ def lower_bound(x: Term, conditions: tuple[Term, ...]) -> int | None:
 def time_of(use: Term, parameters: tuple[Term, ...]) -> Term:
     """The time at which a random symbol is known, when it has these arguments."""
     stem, shift = shifted(use.args[0])
+    at = {}
     for argument, parameter in zip(arguments(use), parameters, strict=False):
         if (place := shifted(argument))[0] is stem:
             return moved(parameter, shift - place[1])
-    return use.args[0]
+        at[argument] = parameter
+
+    def general(part: Term) -> Term:
+        return at[part] if part in at else part.with_args(*map(general, part.args))
+
+    return general(use.args[0])
 
 
 def uses_of(name: str, term: Term) -> list[Term]:

@@ -259,14 +259,14 @@ class Sketcher:
                 return by_seed(time, law.values(shop.knob, is_centred)) * centre
         columns = [law.values(shop.knob, is_centred) for _ in (shop.basis if not use.is_scalar else "x")]
         atoms = [row[0] if use.is_scalar else shop.vector(row) for row in zip(*columns, strict=True)]
-        noise = by_seed(time, atoms)
-        if time.free and self._dares(0.25):  # Its size depends on the step before.
+        noise, is_sequence = by_seed(time, atoms), not time.free.isdisjoint(parameters[:1])
+        if is_sequence and self._dares(0.25):  # Its size depends on the step before.
             earlier = by_seed(time - 1, [ONE, *(shop.knob() for _ in law.weights[1:])])
             return apply("if", parameters[0] <= self._indices.start, 1, earlier) * noise
-        if time.free and (len(self._indices) > 5 or self._dares(0.25)):  # It stops, so the paths stay few.
+        if is_sequence and (len(self._indices) > 5 or self._dares(0.25)):  # It stops, so the paths stay few.
             last = self._indices.start + self._choose((0, 1, 2))
             return apply("if", parameters[0] <= last, noise, self._of_sort(use, lambda: ZERO))
-        if time.free and self._dares(0.25):
+        if is_sequence and self._dares(0.25):
             return shapes.table(parameters[0], self._indices, shop.knob) * noise
         return noise
 
