@@ -140,6 +140,8 @@ def test_reads_as_meant(typed, meant):
         ("(12) -a <= b", "equation number"),
         ("2. a <= b", "equation number"),
         ("T >= 1,000", "write 1000"),
+        ("T >= 1 000", "write 1000"),
+        ("n mod 2 <= 1", "remainder"),
         ("max(1,000, x) >= 0", "write 1000"),
         ("x in [0,001]", "0.001"),
         ("x <= 3x10^5", "3*10^5"),

@@ -129,6 +129,10 @@ def _tags(left: Node, right: Node, text: str) -> Findings:
 
 def _side_by_side(left: Node, right: Node, text: str) -> Findings:
     a, b, last, touches = left.source(text), right.source(text), _rightmost(left), left.end == right.start
+    if left.kind == "number" and re.match(r"\d{3}(?!\d)", b):
+        yield right, f"a number has no spaces; write {a}{b}, or {a}*{b} for a product"
+    if left.kind == "name" and a in ABSENT:
+        yield left, f"{a} is not a variable here: {ABSENT[a]}"
     if b[0].isnumeric() or b[0] == ".":
         yield right, f"write {a}*{b} for a product; a power takes ^, and a number has no spaces"
     if left.kind == "number" and (
