@@ -80,7 +80,5 @@ class LineProver:
         facts = [c.source for c in self._scope.clauses if c.source in known.hypotheses]
         facts = list(dict.fromkeys(facts))
         step = maybe(finished, known, algebra_of(tuple(each.formula for each in facts)))
-        return step and (
-            step,
-            [each.use for each in facts if each.use and each.use not in self._sentence.uses],
-        )
+        uses = [each.use for each in facts if each.use and each.use not in self._sentence.uses]
+        return None if step is None else (step, uses)

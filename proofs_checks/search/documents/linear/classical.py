@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 
+from flint import fmpq
+
+from proofs_checks.kernel.algebra import ZERO_FORM
 from proofs_checks.kernel.facts import Step
-from proofs_checks.kernel.forms import Monomial
+from proofs_checks.kernel.forms import Form, Monomial, canonical, constant, factored, integer_power
 from proofs_checks.language.terms import (
     ONE,
     RELATIONS,
@@ -20,11 +24,12 @@ from proofs_checks.language.terms import (
 from proofs_checks.search.documents.facts.known import Known
 from proofs_checks.search.documents.facts.reading import is_plain, plain_form, small_and_large
 from proofs_checks.search.documents.facts.scope import Scope
-from proofs_checks.search.documents.linear.offers import Offer
+from proofs_checks.search.documents.linear.offers import Offer, Parts
 from proofs_checks.search.engine.paths import NORMALISE
-from proofs_checks.search.forms.shapes import term_of
+from proofs_checks.search.forms.shapes import added, term_of
 
 TWO = number(2)
+MOST_SQUARES = 4
 
 
 def norm(vector: Term) -> Term:
@@ -99,6 +104,35 @@ def about_product(scope: Scope, key: Monomial) -> Iterator[Offer]:
         yield from (_square(scope, norm(w)) for w in (u + v, u - v))
 
 
+def completed_squares(scope: Scope, parts: Parts) -> Iterator[Offer]:
+    """The squares that make up a quadratic form in vectors, as in Young's inequality."""
+    gram: dict[tuple[Form, Form], Form] = {}
+    for key, c in parts.items():
+        if len(key) == 1 and (key[0][0].op, key[0][1]) in (("norm", 2), ("inner", 1)):
+            u, v = key[0][0].args[0], key[0][0].args[-1]
+            gram[u, v] = gram[v, u] = canonical(c if u == v else c * constant(fmpq(1, 2)))
+
+    def ratios(v: Form) -> dict[Form, Form]:
+        inverse = integer_power(*factored(gram[v, v]), -1)
+        return {b: canonical(c * inverse) for (a, b), c in gram.items() if a == v}
+
+    def is_defined(form: Form) -> bool:
+        below = (atom for key in form.terms for atom, e in key if isinstance(e, int) and e < 0)
+        return all(0 not in scope.algebra.sign(atom**1) for atom in below)
+
+    for _ in range(MOST_SQUARES):
+        pivots = (
+            u for u, v in gram if u == v and len(ratios(u)) > 1 and all(map(is_defined, ratios(u).values()))
+        )
+        if (pivot := next(pivots, None)) is None:
+            return
+        row, scale = ratios(pivot), gram[pivot, pivot]
+        yield _square(scope, norm(added(term_of(c) * term_of(v) for v, c in row.items())))
+        for (u, c), (v, d) in product(row.items(), repeat=2):
+            gram[u, v] = canonical(gram.get((u, v), ZERO_FORM) - scale * c * d)
+        gram = {pair: c for pair, c in gram.items() if c.terms}
+
+
 def _cauchy_schwarz(scope: Scope, vectors: list[Term], place: int) -> Known:
     known = scope.by_axiom("cauchy_schwarz", *vectors)
     return known.part(conjuncts(known.formula)[place])
@@ -153,9 +187,11 @@ def markov(scope: Scope, indicator: Term, bodies: list[Term]) -> Iterator[Offer]
         images += [] if inside is None else [(body, replaced(body, inside, small))]
     for value, level in dict.fromkeys(images):
         relation = level * event <= value
-        yield Offer(
-            relation, partial(scope.split, condition, lambda s, r=relation: s.prove(r)), 2, is_own=True
-        )
+        yield Offer(relation, partial(_by_either_case, scope, condition, relation), 2, is_own=True)
+
+
+def _by_either_case(scope: Scope, condition: Term, relation: Term) -> Known:
+    return scope.split(condition, lambda inner: inner.prove(relation))
 
 
 def replaced(term: Term, old: Term, new: Term) -> Term:

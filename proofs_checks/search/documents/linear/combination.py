@@ -267,7 +267,7 @@ class _Combination:
             assert self._allowance is not None
             self._checked(term, partial(self._allowance.accept, term))
 
-        demands = [
+        demands: list[tuple[Form, tuple[int, ...], bool]] = [
             (used[offer], () if known.formula.op == "==" else (1,), known.formula.op in "<>")
             for offer, known in facts.items()
         ]
@@ -337,7 +337,7 @@ def _is_scalar_sequence(atom: Atom) -> bool:
     """Whether the atom may serve as a weight. Norms, inner products, means and values of functions do not."""
     if atom.op in ("call", "random", "**", "root", "abs"):
         return all(inner.sort != Sort.VECTOR for inner in atom.support)
-    return atom.op not in ("norm", "inner", "mean", "sum")
+    return atom.op not in ("norm", "inner", "mean", "sum", "min_over", "max_over")
 
 
 def _signs(

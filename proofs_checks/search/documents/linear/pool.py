@@ -71,8 +71,9 @@ class Pool:
         for _, base, offset in (found for term in self._terms for found in sequence_terms(term)):
             self._ceiling[base] = max(offset + is_under_sum, self._ceiling.get(base, offset))
         self._own = list(self._visible)
-        for key in state_parts(scope.algebra.form(self.unfolding(_difference(goal)))):
-            self._offer_all(classical.about_product(scope, key))
+        parts = state_parts(scope.algebra.form(self.unfolding(_difference(goal))))
+        self._offer_all(offer for key in parts for offer in classical.about_product(scope, key))
+        self._offer_all(classical.completed_squares(scope, parts) if not self.opened else ())
 
     def grow(self, stage: Stage) -> None:
         for each in (Stage.LINES, Stage.FACTS):
@@ -224,7 +225,7 @@ class Pool:
         self._tried.add(key)
         sentence = clause.sentence
         is_line = sentence is not None and sentence.needs_proof
-        cost = 1 if sentence in self.scope.work.sentence.cites or not is_line else 2
+        cost: float = 1 if sentence in self.scope.work.sentence.cites or not is_line else 2
         cost += sum(not is_plain(premise) for premise in clause.premises) / 2
         self.offer(Offer(relation, partial(clause.proved_at, values, self.scope.prove), cost, clause))
 
@@ -295,6 +296,7 @@ class Pool:
             inside.takes = lambda clause: _is_line(clause) or _is_of_a_point(clause)
         inside.grow(Stage.FACTS)
         wanted = [body for each, body in bodies.items() if each in self._own and body.is_scalar]
+        given = [body for body in bodies.values() if body.is_scalar]
         signed = {term for size in sizes for term in (size,) if inner.algebra.evident(size >= 0)}
         inside.suggest(
             Offer(size >= 0, partial(inner.prove, size >= 0), 0.5, is_own=True)
@@ -309,7 +311,9 @@ class Pool:
             )
             if is_due and index in offer.relation.free and offer.relation.args[0].is_scalar:
                 yield from summing.summed(self.scope, total, offer)
-                for weight in summing.weights(self.scope, total, wanted, offer.relation):
+                for weight in summing.weights(
+                    self.scope, total, wanted if offer.clause else given, offer.relation
+                ):
                     yield from summing.summed(self.scope, total, offer, weight)
         for each in self.visible("sum"):
             if each.is_scalar and _limits(each) == _limits(total):

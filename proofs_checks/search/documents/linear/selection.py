@@ -123,8 +123,8 @@ class _Selection:
         hypotheses = self._problem(offers).algebra.hypotheses
         signs = [each for each in scope.signs if each.formula in hypotheses]
         for sign in (each for each in signs[:] if each.is_doubtful or not is_plain(each.formula)):
-            others = [each.formula for each in (*signs, *needs) if each is not sign]
-            if accepts(algebra_of(tuple(others)), self._goal, step):
+            formulas = tuple(each.formula for each in (*signs, *needs) if each is not sign)
+            if accepts(algebra_of(formulas), self._goal, step):
                 signs.remove(sign)
         return pool.unfolding.restated(Known(self._goal, step, (*signs, *needs)), pool.goal)
 

@@ -124,8 +124,8 @@ def _potentials(scope: Scope) -> list[Term]:
     bodies = (each.conclusion.args[0] for each in reversed(clauses) if each.conclusion.args[1:])
     known = recursions(scope)
     found = [body for body in dict.fromkeys(bodies) if body.is_scalar and names_in(body) & set(known)]
-    drawn = lambda body: any(p.op == "random" and p.name not in known for p in free_parts(body))  # noqa: E731
-    return [body for body in found if not drawn(body)][:MOST_POTENTIALS]
+    drawn = {p for body in found for p in free_parts(body) if p.op == "random" and p.name not in known}
+    return [body for body in found if drawn.isdisjoint(free_parts(body))][:MOST_POTENTIALS]
 
 
 def _bound(scope: Scope, term: Term, body: Term, time: Time, is_hopeful: bool) -> Bound:

@@ -95,6 +95,8 @@ def attempts(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]:
         return
     if is_sign(goal) and goal.args[0].op in RANGES:
         yield partial(by_parts, scope, goal)
+    if scope.work.sentence.induction is not None and effort.depth > 0:
+        yield from (partial(up_to, scope, goal, *each, effort.shallower) for each in inductions(scope, goal))
     pool, served = _pool(scope, goal), list[Offer]()
     for stage in Stage:
         if pool.stage <= stage <= (Stage.FACTS if effort.depth < 0 else Stage.WIDE) and stage != Stage.AHEAD:
@@ -271,7 +273,7 @@ def _moves(pool: Pool, effort: Effort) -> Iterator[Attempt]:
     if any(is_event(body) for body in pool.opened.values()):
         yield from (partial(_with, pool, offers) for offers in _on_paths(pool, effort))
     yield from _by_monotony(pool, effort)
-    if scope.work.sentence.induction is not None or (is_recursive and not is_one_step and not pool.time):
+    if is_recursive and not is_one_step and not pool.time:
         yield from by_induction
     for condition in list(dict.fromkeys(_conditions(pool)))[:MOST_CASES]:
         yield partial(scope.split, condition, lambda inner: inner.prove(goal, effort))

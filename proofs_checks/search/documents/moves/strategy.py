@@ -50,9 +50,8 @@ def solve(scope: Scope, goal: Term, effort: Effort) -> Known:
 
 def _kept(scope: Scope, known: Known) -> Known:
     """The later parts of a conjunction often need what the earlier ones say of every index."""
-    if known.formula.op in QUANTIFIED and not scope.kept(("kept", known), list):
-        scope.kept(("kept", known), list).append(known)
-        scope.add(known)
+    if known.formula.op in QUANTIFIED:
+        scope.kept(("added", known), partial(scope.add, known))
     return known
 
 

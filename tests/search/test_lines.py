@@ -1,0 +1,73 @@
+"""The prover for the lines of a document. No clock steers these searches."""
+
+from math import inf
+from pathlib import Path
+
+import pytest
+
+from proofs_checks.kernel.certificate import encode
+from proofs_checks.language.proof_files import parse_document, read_document
+from proofs_checks.search.documents import prover
+from proofs_checks.verify.premises import write_use
+from proofs_checks.verify.verdicts import Checker
+
+REFERENCE = Path(__file__).parent.parent / "reference"
+
+
+@pytest.fixture(autouse=True)
+def first_round_only(monkeypatch):
+    monkeypatch.setattr(prover, "ROUNDS", prover.ROUNDS[:1])
+
+
+def judged(sentence):
+    """What the kernel makes of the proof that is found, or None without one."""
+    if (found := prover.LineProver(sentence, Checker({})).search(inf)) is None:
+        return None
+    evidence = {"proof": encode(found[0]), "uses": [write_use(use) for use in found[1]]}
+    return Checker({sentence: evidence}).judge_proof(sentence)
+
+
+def line(file, number):
+    return next(goal for goal in read_document(REFERENCE / f"{file}.proof").goals if goal.span.line == number)
+
+
+@pytest.mark.parametrize(
+    ("file", "number"),
+    [
+        pytest.param("proofs/pl-sgd", 16, id="conditional mean"),
+        pytest.param("proofs/pl-sgd", 12, id="unrolling"),
+        pytest.param("proofs/smooth-nonconvex-sgd", 20, id="telescoping"),
+        pytest.param("proofs/smooth-nonconvex-sgd", 22, id="minimum"),
+        pytest.param("proofs/normalised-sgd", 26, id="lower moment"),
+        pytest.param("proofs/projected-subgradient", 18, id="projection"),
+        pytest.param("proofs/facts", 7, id="Jensen"),
+        pytest.param("proofs/facts", 28, id="Chebyshev"),
+        pytest.param("proofs/facts", 87, id="union bound"),
+        pytest.param("fresh_proofs/error-feedback", 14, id="Young"),
+    ],
+)
+def test_a_routine_move_is_made_unasked(file, number):
+    assert judged(line(file, number)).is_derived
+
+
+@pytest.mark.parametrize(("file", "number"), [("pl-sgd-flawed", 17), ("facts", 17), ("facts", 60)])
+def test_a_slip_gets_no_proof(file, number):
+    assert judged(line(f"proofs/{file}", number)) is None
+
+
+def test_a_line_needs_only_the_lines_that_its_proof_uses():
+    text = """
+Assume a_t <= b_t for t >= 1.
+Theorem (sum). a_1 + c_1 <= b_1 + 1.
+Proof.
+(idle) d_t <= 2 for t >= 1
+(used) c_t <= 1 for t >= 1
+QED
+"""
+    assert judged(parse_document(text).goals[-1]).needs == ("used",)
+
+
+@pytest.mark.parametrize(("moment", "is_proved"), [("E[X^2] <= 1", True), ("E[abs(X)] <= 1", False)])
+def test_a_variance_cancels_only_if_it_is_finite(moment, is_proved):
+    text = f"Draw X.\nAssume {moment}.\nTheorem (split). E[(X + 1)^2] - E[X^2] = 2*E[X] + 1."
+    assert (judged(parse_document(text).goals[-1]) is not None) == is_proved
