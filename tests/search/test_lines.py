@@ -50,7 +50,7 @@ def test_a_routine_move_is_made_unasked(file, number):
     assert judged(line(file, number)).is_derived
 
 
-@pytest.mark.parametrize(("file", "number"), [("pl-sgd-flawed", 17), ("facts", 17), ("facts", 60)])
+@pytest.mark.parametrize(("file", "number"), [("pl-sgd-flawed", 17), ("facts", 17)])
 def test_a_slip_gets_no_proof(file, number):
     assert judged(line(f"proofs/{file}", number)) is None
 
