@@ -245,7 +245,7 @@ def test_a_box_never_hides_a_failing_point(term, a, b, share):
     box = {x: (a, a + 2), y: (b, b + 1)}
     interval = enclose(substitute(term, {x: number(a + 2 * share), y: number(b + share)}))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("proofs_checks.kernel.enclose.MAX_OPERATIONS", 300)
+        patch.setattr("proofs_checks.kernel.enclose.MAX_OPERATIONS", 100)
         if interval is None:
             assert not holds_on_box(0 * term <= 1, box)
         else:

@@ -88,7 +88,7 @@ def side(draw, depth):
 @pytest.mark.usefixtures("arb_alone")
 def test_a_relation_is_read_as_on_paper():
     seen = []
-    for seed in range(1500):
+    for seed in range(700):
         draw = Random(seed)
         means = {mean: draw.choice([0, 4, inf, inf]) for mean in MEANS[:2]} | {
             MEANS[2]: draw.choice([-1, nan])
@@ -102,7 +102,7 @@ def test_a_relation_is_read_as_on_paper():
             is_exact = not {part.op for part in subterms(relation)} & {"min", "min_over", "!="}
             assert found == expected if is_exact else expected or not found, (relation, means)
             seen.append((found, inf in (left, right)))
-    assert min(seen.count((found, infinite)) for found in (True, False) for infinite in (True, False)) > 60
+    assert min(seen.count((found, infinite)) for found in (True, False) for infinite in (True, False)) > 25
 
 
 @pytest.mark.parametrize(

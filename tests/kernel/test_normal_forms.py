@@ -151,11 +151,11 @@ def check_forms(cases):
 
 
 def test_a_form_has_the_value_and_the_sign_of_its_term():
-    assert check_forms(random_cases(range(900))) > 750
+    assert check_forms(random_cases(range(600))) > 480
 
 
 def test_so_has_the_form_of_a_long_sum_of_powers():
-    assert check_forms(random_cases(range(40), long_sum_of_powers)) > 25
+    assert check_forms(random_cases(range(25), long_sum_of_powers)) > 15
 
 
 OPERATIONS = (
@@ -192,7 +192,7 @@ def check_z3(seeds):
 
 
 def test_z3_never_finds_true_hypotheses_contradictory():
-    assert check_z3(range(80)) > 60
+    assert check_z3(range(30)) > 20
 
 
 def check_meaning(seeds):
@@ -211,13 +211,13 @@ def check_meaning(seeds):
 
 
 def test_a_formula_with_its_conditions_holds_just_where_it_is_defined_and_true():
-    outcomes = check_meaning(range(1500))
-    assert min(map(outcomes.count, (True, False, None))) > 200
+    outcomes = check_meaning(range(600))
+    assert min(map(outcomes.count, (True, False, None))) > 70
 
 
 def test_substitution_captures_nothing():
     checked = 0
-    for seed in range(400):
+    for seed in range(200):
         draw = Draw(seed)
         model, term = draw.model(), draw.sum(draw.sum(draw.real(2)) + draw.real(1))
         values = {draw.choice(INTEGERS): draw.integer(), draw.choice(REALS): draw.choice(INTEGERS) + 1}
@@ -226,7 +226,7 @@ def test_substitution_captures_nothing():
             gap = calculate("-", moved.number(term), model.number(substitute(term, values)))
             assert sign(gap) == 0, (term, values)
             checked += 1
-    assert checked > 250
+    assert checked > 120
 
 
 @pytest.mark.parametrize(

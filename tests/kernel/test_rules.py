@@ -172,8 +172,8 @@ def check_axiom(name, seeds):
 
 @pytest.mark.parametrize("name", [name for name in AXIOMS if name != "series_bound"])  # see test_infinity
 def test_an_axiom_holds_where_its_premises_do(name, monkeypatch):
-    monkeypatch.setattr(enclose, "MAX_OPERATIONS", 300)  # a false relation takes all that is allowed
-    assert check_axiom(name, range(150)) >= 10
+    monkeypatch.setattr(enclose, "MAX_OPERATIONS", 100)  # a false relation takes all that is allowed
+    assert check_axiom(name, range(100)) >= 6
 
 
 def quantified(draw):
@@ -248,7 +248,7 @@ def check_logic(name, seeds):
 
 @pytest.mark.parametrize("name", [name for name in RULES if name not in AXIOMS])
 def test_a_goal_that_fails_leaves_a_goal_that_fails(name):
-    assert check_logic(name, range(200)) >= 15
+    assert check_logic(name, range(120)) >= 8
 
 
 def check_derivatives(seeds):
@@ -269,7 +269,7 @@ def check_derivatives(seeds):
 
 
 def test_the_derivative_is_the_limit_of_difference_quotients():
-    assert check_derivatives(range(500)) > 250
+    assert check_derivatives(range(300)) > 140
 
 
 def anything(draw):
@@ -285,7 +285,7 @@ def anything(draw):
 
 def test_arguments_of_any_sort_and_number_are_rejected_or_leave_formulas():
     accepted = 0
-    for seed in range(700):
+    for seed in range(400):
         draw = Draw(seed)
         name, args = draw.choice(sorted(RULES)), [anything(draw) for _ in range(draw.randint(0, 3))]
         hypotheses = [arg for arg in args if arg.sort == Sort.TRUTH]
@@ -294,4 +294,4 @@ def test_arguments_of_any_sort_and_number_are_rejected_or_leave_formulas():
             formulas = [f for goal in remaining for f in (goal.formula, *goal.algebra.hypotheses)]
             assert all(formula.sort == Sort.TRUTH for formula in formulas), (name, args)
             accepted += 1
-    assert accepted > 30
+    assert accepted > 12

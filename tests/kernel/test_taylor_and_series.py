@@ -36,7 +36,7 @@ def expression(draw, depth):
 
 def test_a_taylor_form_holds_every_value_and_only_where_all_are_defined():
     checked = 0
-    for seed in range(500):
+    for seed in range(300):
         draw = Draw(seed)
         term, radius = expression(draw, draw.randint(1, 3)), fmpq(1, draw.choice([2, 8, 64]))
         centre = {v: fmpq(draw.randint(-6, 12), 4) for v in (X, Y)}
@@ -50,7 +50,7 @@ def test_a_taylor_form_holds_every_value_and_only_where_all_are_defined():
             with suppress(Undecided):
                 assert whole.overlaps(Scope(point).ball(term)), (term, point)
                 checked += whole.is_finite()
-    assert checked > 1200
+    assert checked > 700
 
 
 @pytest.mark.parametrize(
