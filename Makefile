@@ -14,6 +14,7 @@ test: .venv/installed
 
 # Finds the paper's proofs anew and stores them; IDS="cone two-point.radius" chooses by prefix.
 certificates: .venv/installed
+	$(BIN)/python -m proofs_checks.lemmas
 	$(BIN)/python -m proofs_checks.paper --anew $(IDS)
 
 # Writes the pages of docs/ that restate the ledger and the list of tactics.

@@ -10,6 +10,7 @@ from hsgd_cli import (
     check,
     experiment,
     explain,
+    lemmas,
     plan,
     replay,
     simulate,
@@ -50,6 +51,7 @@ app.command()(verify.verify)
 app.command()(explain.explain)
 app.command()(check.check)
 app.command()(replay.replay)
+app.command()(lemmas.lemmas)
 app.command()(bound.bound)
 app.command()(plan.plan)
 app.command()(table.table)

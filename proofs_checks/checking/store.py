@@ -117,7 +117,10 @@ def _migrated(steps: dict[str, Any]) -> dict[str, dict[str, Any]]:
 
 def _key(step: Sentence) -> str:
     assumed = [each.statement for each in step.assumptions] if step.chooses else []
-    return digest(step.statement, *assumed, *(term for use in step.uses for term in _content(use)))
+    # A line that repeats an earlier one may rest on it, so the two cannot share an entry.
+    earlier = (*step.context, *step.lemmas) if step.chooses else ()
+    repeated = [each.statement for each in earlier if each.statement is step.statement]
+    return digest(step.statement, *assumed, *repeated, *(term for use in step.uses for term in _content(use)))
 
 
 def _content(use: Use) -> list[Term]:
