@@ -134,3 +134,6 @@ def _conjunction(term: Term) -> tuple[str, Level]:
     if len(parts) > 1 or term.args[0].op not in RELATIONS:
         return " and ".join(_at(Level.RELATION, part) for part in parts), Level.AND
     return _chain(term.args), Level.RELATION
+
+
+Term.printer = to_text

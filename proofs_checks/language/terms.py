@@ -17,7 +17,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
@@ -49,6 +49,7 @@ class Term:
     free: frozenset[Term]
     is_random: bool
     size: int  # the number of symbols, were it written out
+    printer: ClassVar[Callable[[Term], str]]  # Set by `printer`, which needs this module.
     _built: ClassVar[WeakValueDictionary[object, Term]] = WeakValueDictionary()
 
     def __new__(
@@ -80,9 +81,7 @@ class Term:
         raise TypeError("a term has no truth value until it is checked")
 
     def __repr__(self) -> str:
-        from proofs_checks.language.printer import to_text
-
-        return to_text(self)
+        return Term.printer(self)
 
     @property
     def name(self) -> str:
