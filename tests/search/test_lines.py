@@ -17,6 +17,7 @@ REFERENCE = Path(__file__).parent.parent / "reference"
 @pytest.fixture(autouse=True)
 def first_round_only(monkeypatch):
     monkeypatch.setattr(prover, "ROUNDS", prover.ROUNDS[:1])
+    monkeypatch.setattr(prover, "HINTED", ())
 
 
 def judged(sentence):

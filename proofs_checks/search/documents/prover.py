@@ -24,6 +24,8 @@ ROUNDS = (
     (Effort(600, 1), Effort(300, 1), True),
     (Effort(4000, 2), Effort(1000, 1), True),
 )
+# A hint may name a lemma, which is then worth trying before an induction.
+HINTED = ((Effort(25, 0), Effort(40, 0), False), (Effort(25, 0), Effort(40, 0), True))
 MOST_LEMMAS = 4
 
 
@@ -32,7 +34,7 @@ class LineProver:
         self._sentence, self._checker = sentence, checker
         self._work = Work(sentence, solve, Budget(0))
         self._scope = Scope(self._work)
-        self._rounds = list(ROUNDS)
+        self._rounds = [*(HINTED if sentence.hint else ()), *ROUNDS]
         self._has_lemmas = False
         self._goal = meaning(sentence)
         self._work.names |= {x.name for x in self._goal.free}

@@ -153,6 +153,10 @@ class Scope:
         found: T = self._kept[key]
         return found
 
+    def for_now(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Like `kept`, for what may be left half built when the time runs out."""
+        return self.kept((key, self.work.budget.deadline), make)
+
     def widest(self, formula: Term) -> Scope:
         """The outermost scope that gives the formula's variables the meaning that they have here."""
         is_needed = any(not each.formula.free.isdisjoint(formula.free) for each in self.assumed)

@@ -64,7 +64,7 @@ def bound_of(scope: Scope, term: Term, allowance: Allowance, points: Sequence[Te
     if (known := scope.evident(term <= 0)) is not None:
         return Bound(known, ZERO, ())
     settle_signs(scope, term)
-    pool = scope.kept(("bound", term, len(scope.clauses), points is None), lambda: Pool(scope, term <= 0))
+    pool = scope.for_now(("bound", term, len(scope.clauses), points is None), lambda: Pool(scope, term <= 0))
     pool.rejected.clear()
     pool.at_hand.points += points or ()
     for stage in (Stage.LINES, Stage.FACTS, Stage.AHEAD if points is None else Stage.CLASSICAL):

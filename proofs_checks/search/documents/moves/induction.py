@@ -97,7 +97,7 @@ def invariant(scope: Scope, formula: Term, effort: Effort | None = None) -> tupl
         return general
 
     found: list[Known | None] = outer.kept(("invariant", pattern), list)
-    tried: set[object] = outer.kept(("tried", pattern), set)
+    tried: set[object] = outer.for_now(("tried", pattern), set)
     if not any(found) and (attempt := (effort, scope.work.routine)) not in tried:
         tried.add(attempt)
         found.append(maybe(prove))

@@ -147,7 +147,7 @@ def _has_step_of_numbers(scope: Scope, goal: Term) -> bool:
 
 def _pool(scope: Scope, goal: Term) -> Pool:
     lemmas = sum(clause.is_lemma for clause in scope.clauses)
-    pool = scope.kept(("pool", goal, lemmas), partial(Pool, scope, goal))
+    pool = scope.for_now(("pool", goal, lemmas), partial(Pool, scope, goal))
     pool.rejected.clear()
     return pool
 

@@ -20,7 +20,7 @@ from proofs_checks.search.forms.shapes import term_of
 
 
 def settle_signs(scope: Scope, term: Term) -> None:
-    if not (seen := scope.kept(("signs", term, scope.work.routine), list)):
+    if not (seen := scope.for_now(("signs", term, scope.work.routine), list)):
         seen.append(term)
         for operand, is_divisor in dict.fromkeys(_operands(term)):
             _settle(scope, operand, is_divisor)
