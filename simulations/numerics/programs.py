@@ -39,15 +39,21 @@ class Program:
         # Arrays that the function refers to become arguments, or XLA would copy them into the code.
         self._constants = jax.device_put(list(traced.consts))
         self._shapes = [jax.ShapeDtypeStruct(each.shape, each.dtype) for each in traced.in_avals]
-        self._jitted = jax.jit(
-            lambda constants, leaves: jaxpr_as_fun(ClosedJaxpr(traced.jaxpr, constants))(*leaves),
-            # Or two programs that read different arguments could have the same code.
-            keep_unused=True,
-        )
+        # The code takes only the leaves that it reads, so jobs that differ in the others can share it.
+        mentioned = {id(each) for step in traced.eqns for each in step.invars}
+        mentioned |= set(map(id, traced.jaxpr.outvars))
+        places = self._places = [i for i, each in enumerate(traced.jaxpr.invars) if id(each) in mentioned]
+
+        def code(constants: list[Any], read: list[Any]) -> Any:
+            leaves = map(dict(zip(places, read, strict=True)).get, range(len(traced.in_avals)))
+            return jaxpr_as_fun(ClosedJaxpr(traced.jaxpr, constants))(*leaves)
+
+        # If JAX dropped more of them, two programs that read different ones could have the same code.
+        self._jitted = jax.jit(code, keep_unused=True)
         self._executables: dict[bool, Any] = {}
 
     def __call__(self, leaves: Sequence[Any], quick: bool = True) -> list[Any]:
-        results: list[Any] = self.executable(quick)(self._constants, list(leaves))
+        results: list[Any] = self.executable(quick)(self._constants, _at(self._places, leaves))
         return results
 
     def executable(self, quick: bool) -> Any:
@@ -66,7 +72,7 @@ class Program:
 
     @cached_property
     def _lowered(self) -> Any:
-        return self._jitted.lower(self._constants, self._shapes)
+        return self._jitted.lower(self._constants, _at(self._places, self._shapes))
 
     def _compile(self, quick: bool) -> Any:
         lowered, code = self._lowered, self._lowered.as_text()
@@ -81,12 +87,13 @@ class Program:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Pickling the function would name it, and the other process might know another by that name.
-        return _imported, (self._exported, self._constants, self._shapes)
+        return _imported, (self._exported, self._constants, self._shapes, self._places)
 
     @cached_property
     def _exported(self) -> bytearray:
         try:
-            return jax.export.export(self._jitted)(self._constants, self._shapes).serialize()
+            read = _at(self._places, self._shapes)
+            return jax.export.export(self._jitted)(self._constants, read).serialize()
         except (NotImplementedError, ValueError) as error:
             raise InputError(
                 f"JAX cannot send this problem to another process ({error}); run it without an executor"
@@ -128,6 +135,10 @@ def _keep(recent: OrderedDict[Any, Any], key: Any, value: Any, limit: int) -> No
         recent.popitem(last=False)
 
 
-def _imported(code: bytearray, constants: list[Any], shapes: list[Any]) -> Program:
+def _at(places: Sequence[int], leaves: Sequence[Any]) -> list[Any]:
+    return [leaves[place] for place in places]
+
+
+def _imported(code: bytearray, constants: list[Any], shapes: list[Any], places: list[int]) -> Program:
     exported = jax.export.deserialize(code)
-    return Program(lambda leaves: exported.call(constants, leaves), shapes)
+    return Program(lambda leaves: exported.call(constants, _at(places, leaves)), shapes)

@@ -5,7 +5,7 @@ undefined operation is 0. Normal forms play no part: a tie that Arb cannot decid
 """
 
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 from itertools import product
 from random import Random
 
@@ -27,6 +27,7 @@ SCOPE = Scope().extend(
 )
 
 
+@cache
 def read(text):
     return parse(text, SCOPE)
 

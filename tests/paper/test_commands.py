@@ -80,7 +80,8 @@ def test_python_with_assertions_turned_off_skips_no_check():
     root = Path(proofs_checks.__file__).parent
     for folder in ("language", "kernel", "verify", "lemmas", "paper"):
         for path in (root / folder).rglob("*.py"):
-            nodes = ast.walk(ast.parse(path.read_bytes()))
+            source = path.read_bytes()
+            nodes = ast.walk(ast.parse(source)) if b"assert" in source else ()
             assert not any(isinstance(node, ast.Assert) for node in nodes), path
 
 
