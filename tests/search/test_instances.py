@@ -49,6 +49,8 @@ For t >= 1:
   Let x_{t+1} = 2*x_t - x_{t-1} - g_t.
 g_t = E_t[g_t] for t >= 1""",
     "the plane": "Assume F is convex.\n|<∇F(y), y>| = |∇F(y)|*|y| for all y",
+    "a gradient by another name": """Assume f(z) >= f(y) + d(y)*(z - y) + (z - y)^2 for all y, z.
+f(a) <= f(0) + d(0)*a""",
     "an unknown function": "Assume h(y) >= 0 for all y.\nh(a + b) <= h(a) + h(b)",
     "a fine constant": "Assume F is convex.\nAssume a > 0.\nlog(a) <= 0.36787*a",
 }

@@ -25,7 +25,7 @@ TIE = 1e-12
 _ROUNDING = 1e-10
 _MOST_PATHS, _MOST_POINTS, _MOST_TERMS = 300, 6000, 400
 _NEAR, _FAR = 2.0**-16, 2.0**20  # beyond any scale that the knobs can set
-_LINE = (0, _NEAR, -_NEAR, 0.25, -0.5, 1, -1, 3, _FAR, -_FAR)
+_LINE = (0, _NEAR, -_NEAR, 0.25, -0.5, 1, -1, 3, _FAR, _FAR + 256, -_FAR, -_FAR - 256)
 _PLANE = (
     *((0, 0), (_NEAR, 0), (0, -_NEAR), (1, 0), (0, 1), (-1, -0.5), (1, -1)),
     *((_FAR, 0), (0, _FAR), (-_FAR, 0), (0, -_FAR), (_FAR, _FAR)),

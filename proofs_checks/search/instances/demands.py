@@ -6,6 +6,7 @@ from functools import cached_property
 from proofs_checks.kernel.witness import meets
 from proofs_checks.language.claims import Claim
 from proofs_checks.language.document import Sentence
+from proofs_checks.language.names import GRADIENT
 from proofs_checks.language.terms import (
     INDEXED,
     SYMBOLS,
@@ -82,6 +83,20 @@ class Demands:
         relations = (rule.formula for rule in self.rules if rule.formula.op[0] in "<>")
         both = (each for each in relations if all(side.is_random for side in each.args))
         return {part.name for each in both for part in subterms(each) if part.op == "random"}
+
+    @cached_property
+    def gradients(self) -> dict[str, str]:
+        """Each function's gradient: ∇F, or whatever multiplies z - y in a hypothesis on F(y) and F(z)."""
+        found = {name.removeprefix(GRADIENT): name for name in self.symbols if name.startswith(GRADIENT)}
+        for rule in self.rules:
+            calls = [part for part in subterms(rule.formula) if part.op == "call" and len(part.args) == 1]
+            products = (part.args for part in subterms(rule.formula) if part.op in ("*", "inner"))
+            for slope, step in (pair for factors in products for pair in (factors, factors[::-1])):
+                if slope in calls and step.op == "-" and set(step.args) <= set(rule.variables):
+                    ends = (f for f in calls if f.is_scalar and f.name != slope.name and f.args == slope.args)
+                    if (function := next(ends, None)) is not None and slope.name not in found.values():
+                        found.setdefault(function.name, slope.name)
+        return found
 
     def defines(self, clause: Clause) -> bool:
         return any(clause.rule in rules(each) for each in self._definitions)

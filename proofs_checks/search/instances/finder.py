@@ -162,22 +162,26 @@ def _at_points(demands: Demands) -> Iterator[Instance | None]:
 def _instances(demands: Demands) -> Iterator[Instance | None]:
     """Sketches, ever bolder, each tuned for a while. None marks a step, of some milliseconds."""
     from proofs_checks.search.instances.batch import OutOfReach  # NumPy is slow to import.
-    from proofs_checks.search.instances.sketches import Sketcher
+    from proofs_checks.search.instances.sketches import Experience, Sketcher
     from proofs_checks.search.instances.tuning import Tuner
 
     rng, visits, tried = Random(0), Counter[object](), set()
+    experience = Experience()
     for turn in count():
         yield None
-        sketch = Sketcher(demands, rng, boldness=min(turn / 8, 0.45 + turn / 100, 0.8)).sketch()
+        sketcher = Sketcher(demands, rng, min(turn / 8, 0.5 + turn / 100, 0.8), experience)
+        sketch = sketcher.sketch()
         visits[sketch.key] += 1
         generations = min(12 + turn // 2, 30) * min(visits[sketch.key], 3)
         # A claim that is false is told as such, even if it also lacks a value somewhere.
         undefined = turn >= _TURNS_FOR_FALSITY and bool(demands.claim.links)
         with suppress(OutOfReach, RecursionError, OverflowError):
-            for values in Tuner(sketch, demands, turn, undefined).search(generations):
+            tuner = Tuner(sketch, demands, turn, undefined)
+            for values in tuner.search(generations):
                 found = None
                 if values is not None and (text := str(instance := sketch.instance(values))) not in tried:
                     tried.add(text)
                     with suppress(ClaimError):
                         found = _confirmed(instance, demands)
                 yield found
+            experience.record(sketcher.choices, tuner.is_possible)

@@ -1,5 +1,6 @@
 """A sketch is an instance whose shapes and whole numbers are chosen, and whose other numbers are knobs."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,7 +11,7 @@ from random import Random
 from typing import TypeVar
 
 from proofs_checks.language.builder import ZERO_VECTOR
-from proofs_checks.language.names import GRADIENT, spelling_key
+from proofs_checks.language.names import spelling_key
 from proofs_checks.language.terms import (
     ONE,
     ZERO,
@@ -62,10 +63,25 @@ class Sketch:
         return written_instance(self.definitions, self.chances, self.shop.basis, values)
 
 
+class Experience:
+    """How often each shape of each symbol has met the hypotheses. A half-line never has a diameter."""
+
+    def __init__(self) -> None:
+        self._tries, self._successes = Counter[object](), Counter[object]()
+
+    def record(self, choices: Sequence[object], is_possible: bool) -> None:
+        self._tries.update(choices)
+        self._successes.update(choices if is_possible else ())
+
+    def weight(self, choice: object) -> float:
+        return (self._successes[choice] + 0.4) / (self._tries[choice] + 0.4)
+
+
 class Sketcher:
     """Makes one sketch. With a `boldness` of 0 each choice is the plainest, and at 1 all are alike."""
 
-    def __init__(self, demands: Demands, rng: Random, boldness: float) -> None:
+    def __init__(self, demands: Demands, rng: Random, boldness: float, experience: Experience) -> None:
+        self._experience, self.choices = experience, list[object]()
         self._demands, self._rng, self._boldness = demands, rng, boldness
         self._symbols = demands.symbols
         has_vectors = any(part.sort == Sort.VECTOR for part in subterms(demands.everything))
@@ -90,6 +106,11 @@ class Sketcher:
     def _choose(self, options: Sequence[T], eagerness: float = 1) -> T:
         decay = min(eagerness * self._boldness, 0.85)
         return self._rng.choices(options, [decay**place for place in range(len(options))])[0]
+
+    def _shape(self, name: str, options: Sequence[T]) -> T:
+        odds = [self._boldness**place * self._experience.weight((name, x)) for place, x in enumerate(options)]
+        self.choices.append((name, chosen := self._rng.choices(options, odds)[0]))
+        return chosen
 
     def _dares(self, chance: float) -> bool:
         return self._rng.random() < chance * self._boldness
@@ -274,7 +295,8 @@ class Sketcher:
         """Defines a set together with its projection, and returns the body of the one that was asked for."""
         if len(parameters) != 1 or parameters[0].sort == Sort.INTEGER:
             return all_of()
-        name, shape = use.name.removeprefix(PROJECTION), self._choose(shapes.SETS)
+        name = use.name.removeprefix(PROJECTION)
+        shape = self._shape(name, shapes.SETS)
         sides = [shape(s, self._shop) for s in self._shop.coordinates(parameters[0])]
         bodies = {name: all_of(*(inside for inside, _ in sides))}
         if not parameters[0].is_scalar:
@@ -283,9 +305,10 @@ class Sketcher:
 
     def _function(self, use: Term, parameters: tuple[Term, ...], points: list[Term]) -> Term:
         """A curve along each coordinate. A function is defined together with its gradient."""
-        shop, name = self._shop, use.name.removeprefix(GRADIENT)
-        has_gradient = GRADIENT + name in self._symbols
-        curve = self._choose(shapes.WITH_SLOPES if has_gradient or not use.is_scalar else shapes.CURVES)
+        shop, gradients = self._shop, self._demands.gradients
+        name = next((function for function, slope in gradients.items() if slope == use.name), use.name)
+        has_gradient = name in gradients
+        curve = self._shape(name, shapes.WITH_SLOPES if has_gradient or not use.is_scalar else shapes.CURVES)
 
         def new(kind: Knob) -> Term:
             if use.op == "random":
@@ -302,8 +325,10 @@ class Sketcher:
                 turn, (s, r) = new(Knob.EXTRA), shop.coordinates(points[0])
                 slopes = [slopes[0] - turn * r, slopes[1] + turn * s]
             return shop.vector(slopes)
+        if not has_gradient:
+            return value
         gradient = slopes[0] if points[0].is_scalar else shop.vector(slopes)
-        return self._together(use, parameters, {name: value, GRADIENT + name: gradient})
+        return self._together(use, parameters, {name: value, gradients[name]: gradient})
 
     def _together(self, use: Term, parameters: tuple[Term, ...], bodies: dict[str, Term]) -> Term:
         for name in bodies.keys() & self._symbols.keys():

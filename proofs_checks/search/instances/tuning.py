@@ -69,6 +69,7 @@ class Tuner:
                 part.value not in demands.recursive and part.op not in RANGES for part in sketch.reached(each)
             )
         ]
+        self.is_possible = False  # whether some setting has met the hypotheses
         self._remembered: dict[bytes, float] = {}
         with np.errstate(all="ignore"):
             self._odds = np.array([self._prior(x) for x in self._knobs]).reshape(-1, len(self._values))
@@ -157,7 +158,6 @@ class Tuner:
         rng, count = self._rng, self._size
         strictness, few = rng.choice([1.5, 20]), int(rng.choice([0.1, 0.3]) * count)
         rungs, scores = self._fresh(count), np.full(count, np.inf)
-        is_possible = False
         for generation in range(generations if self._knobs else 1):
             trial = self._mutated(rungs) if generation else rungs
             with np.errstate(all="ignore"):
@@ -170,11 +170,11 @@ class Tuner:
                 faults[hopeful] += self._further_faults(trial[:, hopeful], may_win[hopeful])
                 wins = may_win & (faults == 0)
                 best = self._simplest(trial[:, wins]) if wins.any() else None
+            self.is_possible |= bool((hopeful & (faults == 0)).any())
             if best is not None:
                 yield {knob: self._values[rung] for knob, rung in zip(self._knobs, best, strict=True)}
                 return
-            is_possible |= bool((hopeful & (faults == 0)).any())
-            if not is_possible and 3 * generation > generations:
+            if not self.is_possible and 3 * generation > generations:
                 return
             new = heights + strictness * faults
             rungs, scores = np.where(new <= bar, trial, rungs), np.where(new <= bar, new, scores)
