@@ -26,6 +26,8 @@ from proofs_checks.verify.worlds import InstanceError, head
 _SMALL = ("1", "2", "0", "1/2", "-1", "3", "1/10", "10")
 _MOST_EXTENSIONS = 200
 _HEAD_START = 30  # steps
+# At these turns the plainest shapes are tried again, so many steps later. A wrong rate needs time to show.
+_LATER_TIMES = {1: 1, 3: 3, 8: 5, 13: 2}
 _TURNS_FOR_FALSITY = 8
 
 
@@ -169,8 +171,9 @@ def _instances(demands: Demands) -> Iterator[Instance | None]:
     experience = Experience()
     for turn in count():
         yield None
-        sketcher = Sketcher(demands, rng, min(turn / 8, 0.5 + turn / 100, 0.8), experience)
-        sketch = sketcher.sketch()
+        later = _LATER_TIMES.get(turn, 0) if demands.whole_numbers and demands.claim.links else 0
+        sketcher = Sketcher(demands, rng, 0 if later else min(turn / 8, 0.5 + turn / 100, 0.8), experience)
+        sketch = sketcher.sketch(later)
         visits[sketch.key] += 1
         generations = min(12 + turn // 2, 30) * min(visits[sketch.key], 3)
         # A claim that is false is told as such, even if it also lacks a value somewhere.

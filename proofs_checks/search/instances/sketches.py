@@ -90,8 +90,9 @@ class Sketcher:
         self._law = (self._choose(shapes.LAWS) if is_random else shapes.no_noise)(self._shop)
         self._made: dict[str, Definition] = {}
 
-    def sketch(self) -> Sketch:
-        whole = self._whole_numbers()
+    def sketch(self, later: int = 0) -> Sketch:
+        """`later` is added to each whole number, if the hypotheses allow it."""
+        whole = self._whole_numbers(later)
         first = self._demands.first_index
         pinned = (shifted(n)[1] for x, n in self._demands.pinned.items() if x.sort == Sort.INTEGER)
         self._indices = range(first, max([first + 1, *whole.values(), *pinned]) + 1)
@@ -115,15 +116,15 @@ class Sketcher:
     def _dares(self, chance: float) -> bool:
         return self._rng.random() < chance * self._boldness
 
-    def _whole_numbers(self) -> dict[str, int]:
+    def _whole_numbers(self, later: int) -> dict[str, int]:
         lows = self._demands.whole_numbers
         for _ in range(30):
             is_far = self._dares(0.6 if len(self._law.weights) == 1 else 0.1)
             steps = {x: self._rng.choice(_NEAR + _FAR) if is_far else self._choose(_NEAR, 1.3) for x in lows}
-            values = {x: low + steps[x] for x, low in lows.items()}
+            values = {x: low + steps[x] + later for x, low in lows.items()}
             if self._demands.allows(values):
                 break
-            self._boldness = max(self._boldness, 0.4)
+            self._boldness, later = max(self._boldness, 0.4), 0
         return {x.name: value for x, value in values.items()}
 
     def _definition(self, use: Term) -> Definition:
@@ -284,7 +285,9 @@ class Sketcher:
         if is_sequence and self._dares(0.25):  # Its size depends on the step before.
             earlier = by_seed(time - 1, [ONE, *(shop.knob() for _ in law.weights[1:])])
             return apply("if", parameters[0] <= self._indices.start, 1, earlier) * noise
-        if is_sequence and (len(self._indices) > 5 or self._dares(0.25)):  # It stops, so the paths stay few.
+        if is_sequence and (
+            len(self._indices) > (7 if len(law.weights) == 2 else 4) or self._dares(0.25)
+        ):  # It stops, so the paths stay few.
             last = self._indices.start + self._choose((0, 1, 2))
             return apply("if", parameters[0] <= last, noise, self._of_sort(use, lambda: ZERO))
         if is_sequence and self._dares(0.25):
