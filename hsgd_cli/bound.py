@@ -44,9 +44,8 @@ def bound(
         return hsgd_theory.bound(name, steps=schedule, **point)
 
     if swept_names(given) or as_csv or plot:
-        caveat = variants(name)[0].caveat
         return sweep(
-            lambda point: {"value": decimal(evaluated(point).value)} | ({"status": caveat} if caveat else {}),
+            lambda point: {"value": decimal(evaluated(point).value)},
             given,
             name=name,
             plotted="value",
@@ -62,8 +61,7 @@ def bound(
             _fields(formula) | {"value": value, "formula": str(result.expression), "latex": result.latex}
         )
     shown = result.latex if latex else result.expression
-    print(f"{value}\n  criterion  {formula.criterion}\n  formula    {shown}")
-    return print(f"  status     {formula.caveat}") if formula.caveat else None
+    return print(f"{value}\n  criterion  {formula.criterion}\n  formula    {shown}")
 
 
 def parameters(words: list[str] | None) -> Row:
@@ -91,7 +89,7 @@ def _list(as_json: bool) -> None:
         return print_json({"bounds": [_fields(formula) for formula in FORMULAS]})
     for formula in FORMULAS:
         takes = " ".join([f"noise={formula.noise}"] * bool(formula.noise) + list(formula.parameters))
-        print(f"{formula.name:<25} {takes:<40} {'; '.join(filter(None, [formula.source, formula.caveat]))}")
+        print(f"{formula.name:<25} {takes:<40} {formula.source}")
     return None
 
 
@@ -111,7 +109,6 @@ def _fields(formula: "Formula") -> dict[str, object]:
         "formula": str(formula.expression),
         "latex": formula.latex,
         "source": formula.source,
-        "status": formula.caveat,
         "parameters": formula.parameters,
         "hypotheses": [str(each) for each in (*formula.hypotheses, *formula.step_hypotheses)],
     }

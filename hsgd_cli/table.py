@@ -53,7 +53,6 @@ def rates(
             for case in result.cases
         ]
         best = {} if result.best_decay is None else {"best_decay": str(result.best_decay)}
-        status = {"status": result.formula.caveat} if result.formula.caveat else {}
-        print_json({"name": name, "cases": cases, **best, **status})
+        print_json({"name": name, "cases": cases, **best})
     else:
         print(result)

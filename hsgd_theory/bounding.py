@@ -49,11 +49,10 @@ class Bound:
             for name, each in self.parameters.items()
         )
         shown = evaluate.decimal(self.value) if isinstance(self.value, mpmath.mpf) else self.value
-        caveat = f" ({self.formula.caveat})" if self.formula.caveat else ""
-        return f"{'log10 ' * self.log10}{self.formula.name}({given}) = {shown}{caveat}"
+        return f"{'log10 ' * self.log10}{self.formula.name}({given}) = {shown}"
 
     def _repr_latex_(self) -> str | None:
-        if self.log10 or self.formula.caveat or not isinstance(self.value, mpmath.mpf):
+        if self.log10 or not isinstance(self.value, mpmath.mpf):
             return None
         return rf"$\displaystyle {self.latex} = {sympy.latex(sympy.Float(self.value, 15))}$"
 

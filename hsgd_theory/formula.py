@@ -39,7 +39,6 @@ class Formula:
         root: A symbol of the expression that an equation defines.
         noise: The noise law, where one name has a formula for each.
         batch_is_optional: Whether single gradients are enough for the bound to tend to 0.
-        proved: False for a bound whose proof the kernel has not checked yet.
     """
 
     name: str
@@ -56,12 +55,6 @@ class Formula:
     root: Root | None = None
     noise: str | None = None
     batch_is_optional: bool = False
-    proved: bool = True
-
-    @property
-    def caveat(self) -> str | None:
-        """What every output of this formula must say."""
-        return None if self.proved else "not yet proved by the kernel"
 
     @property
     def takes_any_steps(self) -> bool:
@@ -118,7 +111,6 @@ class Formula:
             rows.append(("steps", f"eta(t) = {self.fixed_steps}"))
         rows += [("needs", each) for each in (*self.hypotheses, *self.step_hypotheses)]
         rows += [(name, f"{PARAMETERS[name].meaning}: {PARAMETERS[name].domain}") for name in self.parameters]
-        rows += [("status", self.caveat)] if self.caveat else []
         title = f"{self.name} noise={self.noise}" if self.noise else self.name
         return "\n".join([f"{title} ({self.source})", *(f"  {label:<10} {text}" for label, text in rows)])
 

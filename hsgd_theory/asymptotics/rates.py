@@ -98,7 +98,6 @@ class Rates:
             lines.append(
                 f"    samples  {'no power of 1/eps' if case.rate.complexity == sympy.oo else samples}"
             )
-        lines += [f"  {self.formula.caveat}"] if self.formula.caveat else []
         return "\n".join(lines + [f"  the best decay is {self.best_decay}"] * (self.best_decay is not None))
 
     def _repr_latex_(self) -> str:

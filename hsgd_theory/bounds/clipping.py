@@ -26,7 +26,6 @@ CLIP_CONVEX_PROBABILITY = Formula(
     expression=(R**2 / 2 + _bias + _deviation) / S,
     hypotheses=(R <= D, sympy.Lt(longest_move / D, 1, evaluate=False)),
     step_hypotheses=POSITIVE_STEPS,
-    proved=False,
 )
 
 # With the best steps the bound grows with R**2/(2 h) + W D**2 log(1/delta). This h makes that least.

@@ -23,7 +23,6 @@ CONVEX_SHARP = Formula(
     expression=(R**2 / 2 + kappa * D ** (2 - p) * G**p * total(step(t) ** p)) / S,
     hypotheses=(R <= D,),
     step_hypotheses=NON_NEGATIVE_STEPS,
-    proved=False,
 )
 
 _noise = kappa * D ** (2 - p) * batch_factor * sigma**p * total(step(t) ** p)
@@ -39,7 +38,6 @@ CONVEX_CENTRAL = Formula(
     hypotheses=(R <= D,),
     step_hypotheses=NON_NEGATIVE_STEPS,
     batch_is_optional=True,
-    proved=False,
 )
 
 # c is the price of a unit of noise, and q the share of the gap that the noise feeds back at each step.
@@ -57,5 +55,4 @@ SMOOTH_CONVEX = Formula(
     hypotheses=(R <= D, sympy.Lt(L * step(1), 1, evaluate=False), sympy.Lt(q, 1, evaluate=False)),
     step_hypotheses=NON_INCREASING_STEPS,
     batch_is_optional=True,
-    proved=False,
 )

@@ -28,7 +28,6 @@ NORMALISED = Formula(
     kind="upper",
     expression=descent / S + batch_noise,
     step_hypotheses=NON_NEGATIVE_STEPS,
-    proved=False,
 )
 
 NORMALISED_PROBABILITY = Formula(
@@ -39,5 +38,4 @@ NORMALISED_PROBABILITY = Formula(
     kind="upper",
     expression=(descent + V * log_odds) / S + (sympy.E - 1) * batch_noise,
     step_hypotheses=NON_INCREASING_STEPS,
-    proved=False,
 )

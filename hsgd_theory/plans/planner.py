@@ -93,7 +93,6 @@ class Plan:
             "value": evaluate.decimal(self.value),
             "steps": str(self.steps),
             "lower_bound": None if self.lower_bound is None else str(self.lower_bound),
-            "status": self.formula.caveat,
         }
         return {name: text for name, text in shown.items() if text is not None}
 

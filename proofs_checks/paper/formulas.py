@@ -13,14 +13,15 @@ from proofs_checks.language.scope import Scope
 from proofs_checks.language.terms import RELATIONS, SYMBOLS, Term, all_of, conjuncts, subterms
 from proofs_checks.paper.entries import INTEGERS, text
 
-_STEPS = Scope().extend(integers=INTEGERS, functions={"eta(t)": "real"})
-
 
 def mismatch(theorem: Sentence, formula: Formula) -> str | None:
     """Why the theorem is not about this formula, if it is not."""
     stated = all_of(theorem.statement, *(each.statement for each in theorem.assumptions))
     names = {spelling_key(part.name): part.name for part in subterms(stated) if part.op == "variable"}
-    scope = Scope(_STEPS.names, spellings=names)
+    # A theorem may hold for a real B, and then it holds for an integer too.
+    real = {part.name for part in stated.free if part.sort == "real"}
+    integers = [name for name in INTEGERS if name not in real]
+    scope = Scope(Scope().extend(integers=integers, functions={"eta(t)": "real"}).names, spellings=names)
 
     def read(expressions: Iterable[sympy.Basic]) -> list[Term]:
         return [parse(text(each), scope) for each in expressions]

@@ -64,9 +64,7 @@ class Option:
         return self.bound in _CONVEX
 
     def to_json(self) -> dict[str, Any]:
-        fields = {"method" if key == "name" else key: each for key, each in vars(self).items()}
-        caveat = hsgd_theory.statement(self.bound).caveat
-        return fields | ({"status": caveat} if caveat else {})
+        return {"method" if key == "name" else key: each for key, each in vars(self).items()}
 
 
 def rank(constants: Constants, budget: Constants, whole_space: bool) -> tuple[Option, ...]:

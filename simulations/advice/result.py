@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-import hsgd_theory
 from hsgd_theory.errors import InputError
 from simulations.advice.ranking import Option
 from simulations.reports.results import Printable, paragraphs, table, written
@@ -83,8 +82,6 @@ class Advice(Printable):
 
 def _cells(option: Option) -> list[str]:
     source = option.bound + ", divided by delta" * option.by_markov
-    if caveat := hsgd_theory.statement(option.bound).caveat:
-        source += f" ({caveat})"
     threshold = "" if option.threshold is None else written(option.threshold)
     return [
         option.name,

@@ -89,10 +89,8 @@ def test_a_schedule_is_scaled_together_with_its_threshold():
     assert (3 * listed.eta, listed.threshold) == pytest.approx((declared.eta, declared.threshold))
 
 
-def test_a_bound_is_called_proved_only_if_the_ledger_has_it():
+def test_every_upper_bound_is_a_theorem_of_the_ledger():
     from proofs_checks.paper.contents import paper_ledger
 
-    proved = paper_ledger().entries
-    for formula in (each for each in FORMULAS if each.kind == "upper"):
-        assert formula.proved == (f"theorem.{formula.name}" in proved) or formula.name.endswith("-printed")
-        assert formula.proved != ("not yet proved by the kernel" in repr(formula))
+    names = {each.name for each in FORMULAS if each.kind == "upper"} - {"minibatch-printed"}
+    assert {f"theorem.{name}" for name in names} <= set(paper_ledger().entries)

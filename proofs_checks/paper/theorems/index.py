@@ -9,6 +9,7 @@ from proofs_checks.paper.theorems import (
     holder,
     martingales,
     minibatch,
+    new_bounds,
     nonconvex,
     nonconvex_lower,
     slope,
@@ -32,5 +33,6 @@ MODULES = (
     nonconvex_lower,
     martingales,
     minibatch,
+    new_bounds,
 )
 ENTRIES = tuple(entry for module in MODULES for entry in module.ENTRIES)
