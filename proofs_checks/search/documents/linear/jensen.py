@@ -1,6 +1,6 @@
 """Jensen's inequality, for a mean and for a weighted average. It always comes from a tangent."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import permutations
 
@@ -132,11 +132,11 @@ def _for_mean(scope: Scope, curve: Curve, y: Term, point: Term, mean: Term) -> O
     return Offer(relation, justify, 2)
 
 
-def _in_mean(scope: Scope, relation: Term, linear: Known, *means: Term) -> Known:
+def _in_mean(scope: Scope, relation: Term, linear: Known, *means: Term, signs: Sequence[Known] = ()) -> Known:
     """`linear` has a factor 1 before the body of each mean, which tells it from its other occurrences."""
     marked = [mean.with_args(ONE * mean.args[0], *mean.args[1:]) for mean in means]
     taken = scope.by_axiom("expect", linear.formula, *marked, given=[on_every_path(linear)])
-    return scope.follows(relation, (ONE, taken))
+    return scope.combined(relation, surplus_of(taken), [taken, *signs])
 
 
 def _as_power(term: Term) -> tuple[Term, Term]:
@@ -172,11 +172,13 @@ def _lyapunov(scope: Scope, terms: list[Term], means: list[Term]) -> Iterator[Of
 
 
 def _higher_moment(scope: Scope, low: Term, high: Term, x: Term, a: Term, b: Term) -> Known:
-    ratio = b / a
-    slope = apply("if", low > 0, ratio * low ** (ratio - 1), 0)
-    general = standard(scope, "tangent of a moment", x=x, m=low, a=a, b=b)
-    linear = low**ratio + slope * (ONE * low.args[0] - low) <= ONE * high.args[0]
-    return _in_mean(scope, low**ratio <= high, scope.follows(linear, (ONE, general)), low, high)
+    # The mean may exist on this path only, but the tangent must hold on all, so it is taken at the modulus.
+    ratio, m = b / a, apply("abs", low)
+    slope = apply("if", m > 0, ratio * m ** (ratio - 1), 0)
+    general = standard(scope, "tangent of a moment", x=x, m=m, a=a, b=b)
+    linear = m**ratio + slope * (ONE * low.args[0] - m) <= ONE * high.args[0]
+    on_a_path = scope.follows(linear, (ONE, general))
+    return _in_mean(scope, low**ratio <= high, on_a_path, low, high, signs=[scope.prove(low >= 0)])
 
 
 def _rooted(scope: Scope, power: Callable[[], Known], relation: Term, exponent: Term) -> Known:
