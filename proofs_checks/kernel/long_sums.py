@@ -21,7 +21,7 @@ def long_sum(term: Term, first: int, last: int, summand: Callable[[int], arb], c
         middle = (low + high) // 2
         if high - low < SHORT:
             total += sum(map(summand, range(low, high + 1)))
-        elif (block := _block(term, middle, middle - low, constant, scale)) is not None:
+        elif (block := _block(term, middle, middle - low, summand, constant, scale)) is not None:
             total += block + (summand(high) if (high - low) % 2 else 0)
         else:
             pending += [(middle + 1, high), (low, middle)]
@@ -30,21 +30,24 @@ def long_sum(term: Term, first: int, last: int, summand: Callable[[int], arb], c
     raise Undecided
 
 
-def _block(term: Term, centre: int, reach: int, constant: Constants, scale: arb) -> arb | None:
+def _block(
+    term: Term, centre: int, reach: int, summand: Callable[[int], arb], constant: Constants, scale: arb
+) -> arb | None:
     """The sum over |index - centre| <= reach, or None if the body is too rough there."""
     index, body, *_ = term.args
     order = min(ctx.prec // 4, 64)
-    try:
-        with up_to_order(order):
-            near, across = (
-                Expansion({index: arb_series([at, 1])}, constant).of(body)
-                for at in (arb(centre), arb(centre, reach))
-            )
-    except Undecided:
-        return None
     count = 2 * reach + 1
-    remainder = across[order] * arb(reach) ** order * count * arb(0, 1)
-    if not abs(remainder) <= (scale + abs(near[0]) * count).abs_upper() / 4**order:
+
+    def expansion(at: arb) -> arb_series:
+        with up_to_order(order):
+            return Expansion({index: arb_series([at, 1])}, constant).of(body)
+
+    try:
+        remainder = expansion(arb(centre, reach))[order] * arb(reach) ** order * count * arb(0, 1)
+        if not abs(remainder) <= (scale + abs(summand(centre)) * count).abs_upper() / 4**order:
+            return None
+        near = expansion(arb(centre))
+    except Undecided:
         return None
     # The sum of k**j over |k| <= reach is 2 B_(j+1)(reach + 1)/(j + 1) for even j, and 0 for odd j.
     return remainder + sum(
