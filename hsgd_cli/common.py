@@ -76,7 +76,7 @@ def progress(description: str, total: float | None = None) -> Iterator[Callable[
 
 def run(app: Callable[[], object]) -> None:
     """Run the command line. A failure ends in one message, and never with the status of a verdict."""
-    gc.set_threshold(100_000)  # Importing SymPy makes many objects and no garbage.
+    gc.set_threshold(1_000_000)  # Importing SymPy makes many objects and no garbage.
     atexit.register(gc.freeze)  # Or Python would look through them all for garbage as it exits.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # For a pipe whose encoding has no η or ≤.

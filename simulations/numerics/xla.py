@@ -29,7 +29,7 @@ def claim_process() -> None:
     """
     if "jax" not in sys.modules:
         os.environ.setdefault("XLA_FLAGS", _ONE_KERNEL)
-        gc.set_threshold(100_000)  # Importing JAX and tracing make many objects and little garbage.
+        gc.set_threshold(1_000_000)  # Importing JAX and tracing make many objects and little garbage.
 
 
 def tries_one_kernel() -> bool:
