@@ -7,7 +7,6 @@ from os import PathLike
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
-from scipy.spatial import ConvexHull
 
 from hsgd_theory import check_worst
 from hsgd_theory.errors import InputError
@@ -160,6 +159,8 @@ def _plane(plane: layout.Layout, G: float, D: float) -> _Plane:
         for column, law in enumerate(row):
             shares[index, column, : len(law)] = np.cumsum([0, *law[:-1, 0]])
             atoms[index, column, : len(law)] = law[:, 1:]
+    from scipy.spatial import ConvexHull  # It is slow to load, and only this instance needs it.
+
     # Only the corners of the gradients' hull count. -y is never above F, and gives the hull an inside.
     pieces = np.vstack([plane.pieces, [0, -1]])
     pieces, domain = pieces[ConvexHull(pieces).vertices], _Polygon(D * plane.corners)
