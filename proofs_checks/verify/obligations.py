@@ -49,7 +49,7 @@ def obligation(world: World, formula: Term) -> Term:
     return _Writer(world).obligation(formula)
 
 
-def _offset(later: Term, earlier: Term) -> int | None:
+def fixed_gap(later: Term, earlier: Term) -> int | None:
     """Their difference, if it is one integer whatever the variables are."""
     gap = as_rational(Algebra().form(later - earlier))
     return int(gap.p) if gap is not None and gap.q == 1 else None
@@ -123,7 +123,7 @@ class _Writer:
         if term.name == SEED and self._world.has_seeds:
             return _seed(term.args[0] if term.args[0].sort == Sort.INTEGER else apply("floor", term.args[0]))
         general = term.with_args(*_parameters([arg.sort for arg in term.args]))
-        if self._recurs(general) and (not in_equation or (_offset(term.args[0], INDEX) or 0) < 0):
+        if self._recurs(general) and (not in_equation or (fixed_gap(term.args[0], INDEX) or 0) < 0):
             if term.name not in self._equations:
                 self._equations[term.name] = general, general  # Marks it, since its body meets it again.
                 self._equations[term.name] = general, self._expanded(self._body(general), (term.name,), True)
@@ -149,7 +149,7 @@ class _Writer:
         if symbol.args[:1] != (INDEX,) or symbol.sort == Sort.TRUTH:
             return False
         indexed = (c for c in self._calls_in(symbol) if c.args and c.args[0].sort == Sort.INTEGER)
-        reached = [call for call in indexed if (_offset(call.args[0], INDEX) or 0) < 0]
+        reached = [call for call in indexed if (fixed_gap(call.args[0], INDEX) or 0) < 0]
         for call in reached:
             if all(c.name != call.name for c in self._calls_in(call)):
                 reached += [c for c in self._calls_in(call) if all(c.name != seen.name for seen in reached)]
@@ -167,7 +167,7 @@ class _Writer:
         delays = []
         for part in subterms(self._equations[name][1]):
             if part.op in SYMBOLS:
-                if (offset := _offset(part.args[0], INDEX)) is None:
+                if (offset := fixed_gap(part.args[0], INDEX)) is None:
                     raise InstanceError(f"to hold at every time, {name}(t) must read seeds like seed(t - 1)")
                 if part.op == "random":
                     delays.append(offset)
@@ -183,7 +183,7 @@ class _Writer:
         """The values of a seed with their probabilities, unless they are not known to be a law."""
         n, atoms = self._world.law_terms()
         is_constant = all(n not in term.free for pair in atoms for term in pair)
-        if (place := 1 if is_constant else _offset(number, ZERO)) is None:
+        if (place := 1 if is_constant else fixed_gap(number, ZERO)) is None:
             return None
         self._world.law(place)  # This raises unless they are one.
         return [
@@ -213,7 +213,7 @@ class _Writer:
             return apply("mean", body, *time)
         seeds = [part for part in noise if part.name == f"#{SEED}"]
         for part in (part for part in noise if time and part not in seeds):
-            if 0 < (_offset(part.args[0], time[0]) or 0) <= _MOST_UNFOLDED:
+            if 0 < (fixed_gap(part.args[0], time[0]) or 0) <= _MOST_UNFOLDED:
                 # A recursive term that is not known yet gives way to its equation, which shows its seeds.
                 symbol, equation = self._equations[part.name]
                 value = substitute(
@@ -222,14 +222,14 @@ class _Writer:
                 unfolded = self._averaged(_with(body, [part], value), *time)
                 return apply("if", part.args[1] >= FIRST_INDEX, unfolded, apply("mean", body, *time))
         for seed in seeds:
-            same = [other for other in seeds if _offset(seed.args[0], other.args[0]) == 0]
+            same = [other for other in seeds if fixed_gap(seed.args[0], other.args[0]) == 0]
             earlier = [*time, *(part.args[0] for part in noise if part not in same)]
-            is_last = all((_offset(seed.args[0], moment) or 0) > 0 for moment in earlier)
+            is_last = all((fixed_gap(seed.args[0], moment) or 0) > 0 for moment in earlier)
             if is_last and (law := self._law(seed.args[0])) is not None:
                 summed = reduce(add, (chance * _with(body, same, atom) for atom, chance in law))
                 require_small(summed)
                 return self._averaged(summed, *time)
-        waits = [_offset(time[0], part.args[0]) if time else None for part in noise]
+        waits = [fixed_gap(time[0], part.args[0]) if time else None for part in noise]
         return body if all(wait is not None and wait >= 0 for wait in waits) else apply("mean", body, *time)
 
 

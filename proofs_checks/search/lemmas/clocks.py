@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from proofs_checks.kernel.algebra import Algebra
-from proofs_checks.kernel.forms import as_rational
 from proofs_checks.language.document import Replacement
 from proofs_checks.language.terms import BINDERS, Sort, Term, fresh, substitute, subterms, variable
+from proofs_checks.verify.obligations import fixed_gap
 
 
 def clock_for(lemma: Term, symbols: Sequence[Replacement]) -> Replacement | None:
@@ -19,16 +18,11 @@ def clock_for(lemma: Term, symbols: Sequence[Replacement]) -> Replacement | None
         s = fresh(variable("s", Sort.INTEGER), latest)
         body = latest + (s - time) if not time.free else None
         for parameter, argument in zip(replacement.parameters, arguments, strict=False):
-            if parameter in latest.free and (delay := _gap(time, argument)) is not None:
+            if parameter in latest.free and (delay := fixed_gap(time, argument)) is not None:
                 body = substitute(latest, {parameter: s - delay if delay else s})
         if body is not None and body.sort == Sort.INTEGER and body.free.isdisjoint(replacement.parameters):
-            return None if _gap(body, s) == 0 else Replacement("time", (s,), body)
+            return None if fixed_gap(body, s) == 0 else Replacement("time", (s,), body)
     return None
-
-
-def _gap(later: Term, earlier: Term) -> int | None:
-    gap = as_rational(Algebra().form(later - earlier))
-    return int(gap.p) if gap is not None and gap.q == 1 else None
 
 
 def _latest(term: Term, parameters: Sequence[Term]) -> Term | None:
@@ -41,4 +35,4 @@ def _latest(term: Term, parameters: Sequence[Term]) -> Term | None:
         return _latest(substitute(term.args[1], {term.args[0]: term.args[3]}), parameters)
     times = [time for arg in term.args if (time := _latest(arg, parameters)) is not None]
     moving = [time for time in times if not time.free.isdisjoint(parameters)] or times
-    return max(moving, key=lambda time: _gap(time, moving[0]) or 0)
+    return max(moving, key=lambda time: fixed_gap(time, moving[0]) or 0)

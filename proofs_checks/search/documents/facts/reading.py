@@ -124,12 +124,6 @@ def time_of(algebra: Algebra, term: Term) -> Time:
     return latest
 
 
-def surplus_term(relation: Term) -> Term:
-    """The larger side less the smaller, in the shape in which the rule `combine` knows a hypothesis."""
-    difference = relation.args[0] - relation.args[1]
-    return -difference if relation.op in ("<", "<=") else difference
-
-
 def small_and_large(relation: Term) -> tuple[Term, Term]:
     left, right = relation.args
     return (right, left) if relation.op in (">", ">=") else (left, right)

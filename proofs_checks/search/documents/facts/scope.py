@@ -26,11 +26,11 @@ from proofs_checks.language.terms import (
 )
 from proofs_checks.search.documents.facts.clauses import Clause, clauses_of
 from proofs_checks.search.documents.facts.known import Known, by_cases, for_any, implied, restated
-from proofs_checks.search.documents.facts.reading import is_plain, names_in, surplus_term
+from proofs_checks.search.documents.facts.reading import is_plain, names_in
 from proofs_checks.search.engine.paths import NORMALISE, Stuck
 from proofs_checks.search.engine.state import Budget
 from proofs_checks.search.forms.samples import allows
-from proofs_checks.search.forms.shapes import added
+from proofs_checks.search.forms.shapes import added, surplus_term
 
 T = TypeVar("T")
 MOST_NESTED = 60

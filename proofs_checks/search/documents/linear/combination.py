@@ -14,7 +14,6 @@ from proofs_checks.search.documents.facts.reading import (
     is_known,
     is_plain,
     small_and_large,
-    surplus_term,
     visible_parts,
 )
 from proofs_checks.search.documents.facts.scope import Scope, algebra_of, maybe, surplus_of
@@ -25,7 +24,7 @@ from proofs_checks.search.documents.linear.pool import Pool
 from proofs_checks.search.engine.paths import Stuck
 from proofs_checks.search.forms.parts import form_of
 from proofs_checks.search.forms.samples import Samples, samples_of
-from proofs_checks.search.forms.shapes import added, atom_term, term_of
+from proofs_checks.search.forms.shapes import added, atom_term, surplus_term, term_of
 
 RETRIES, MOST_VECTORS = 6, 8
 FAIR_COST = 3

@@ -32,7 +32,6 @@ from proofs_checks.search.documents.facts.reading import (
     sequence_terms,
     shifted,
     small_and_large,
-    surplus_term,
     visible_parts,
 )
 from proofs_checks.search.documents.facts.scope import GLANCE, Effort, Scope, rewriting
@@ -53,7 +52,7 @@ from proofs_checks.search.documents.moves.induction import by_invariant, inducti
 from proofs_checks.search.documents.moves.lookup import looked_up
 from proofs_checks.search.documents.moves.signs import by_parts, is_sign, learn_assumed_signs, settle_signs
 from proofs_checks.search.engine.paths import NORMALISE, Stuck
-from proofs_checks.search.forms.shapes import term_of
+from proofs_checks.search.forms.shapes import surplus_term, term_of
 
 Attempt = Callable[[], Known]
 _RISING = ("sqrt", "log", "exp", "**")
