@@ -142,9 +142,10 @@ def _described(step: Sentence, evidence: Evidence) -> dict[str, Any]:
         return {"statement": str(lemma.statement)} | {key: part for key, part in parts.items() if part}
 
     chosen = {each.get("line") for each in evidence.get("uses", ()) if isinstance(each, dict)}
+    offered = (Use(each, is_lemma) for is_lemma in (False, True) for each in step.at_hand(as_lemmas=is_lemma))
     uses = [
         *step.uses,
-        *(use for use in step.at_hand if step.chooses and digest(use.sentence.statement) in chosen),
+        *(use for use in offered if step.chooses and digest(use.sentence.statement) in chosen),
     ]
     return {
         "name": step.name,

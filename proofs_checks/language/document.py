@@ -165,29 +165,19 @@ class Sentence:
     @cached_property
     def assumptions(self) -> tuple[Sentence, ...]:
         """The assumptions of its own proof on which it may rest."""
-        found = _reached([self], lambda each: each._own_at_hand)
+        found = _reached([self], lambda each: each.at_hand(as_lemmas=False))
         return tuple(each for each in found if each.is_assumed and each is not self)
 
     @property
     def hypotheses(self) -> tuple[Sentence, ...]:
         """All that is assumed, cited or presumed where it stands, whether its proof uses it or not."""
-        found = _reached([self], lambda each: [*each.context, *each._own_at_hand])
+        found = _reached([self], lambda each: [*each.context, *each.at_hand(as_lemmas=False)])
         return (*(each for each in found if not each.needs_proof and each is not self), *self.presumed)
 
-    @property
-    def at_hand(self) -> list[Use]:
-        """All that its proof may draw on, apart from the library."""
-        offered = [*map(Use, self.context), *(Use(lemma, is_lemma=True) for lemma in self.lemmas)]
-        return [*(offered if self.chooses else ()), *self.uses]
-
-    @property
-    def sources(self) -> list[Sentence]:
-        """The sentences of `at_hand`."""
-        return [*((*self.context, *self.lemmas) if self.chooses else ()), *(u.sentence for u in self.uses)]
-
-    @property
-    def _own_at_hand(self) -> list[Sentence]:
-        return [*(self.context if self.chooses else ()), *(u.sentence for u in self.uses if not u.is_lemma)]
+    def at_hand(self, *, as_lemmas: bool) -> list[Sentence]:
+        """The lemmas, or else the lines of its own proof, that it may draw on, apart from the library."""
+        offered = (self.lemmas if as_lemmas else self.context) if self.chooses else ()
+        return [*offered, *(use.sentence for use in self.uses if use.is_lemma == as_lemmas)]
 
     def opened(self) -> Claim:
         """What it says at one value of its variables, which are renamed apart from the parameters."""
@@ -229,7 +219,7 @@ class Document:
 
     def ancestry(self) -> list[Sentence]:
         """The goals and all that they may rest on, lemmas included, each after those that it uses."""
-        return _reached(self.goals, lambda each: each.sources)
+        return _reached(self.goals, lambda each: each.at_hand(as_lemmas=False) + each.at_hand(as_lemmas=True))
 
     def seeking(self, name: str) -> Document:
         """The document in which each goal that mentions the variable asks for its sharpest value."""

@@ -110,8 +110,7 @@ def read_use(data: Any, user: Sentence, lemmas: Callable[[], Mapping[str, Senten
             raise ClaimError(f"the library has no lemma {lemma!r} for it")
         return Use(lemmas()[lemma], True, values, symbols, clock)
     is_lemma = "general" in data
-    offered = (user.lemmas if is_lemma else user.context) if user.chooses else ()
-    for sentence in (*offered, *(use.sentence for use in user.uses if use.is_lemma == is_lemma)):
+    for sentence in user.at_hand(as_lemmas=is_lemma):
         if digest(sentence.statement) == line:
             return Use(sentence, is_lemma, values, symbols, clock)
     raise ClaimError("it uses a line that is not in force here")

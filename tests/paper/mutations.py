@@ -33,7 +33,7 @@ def _assert_rejected(line, **changes):
     evidence = {each.sentence: each.book.store.evidence(each.sentence) for each in lemmas}
     same, changed = replace(line.sentence), replace(line.sentence, **changes)
     stored = line.book.store.evidence(line.sentence)
-    in_force = {digest(use.sentence.statement) for use in changed.at_hand}
+    in_force = {digest(each.statement) for kind in (False, True) for each in changed.at_hand(as_lemmas=kind)}
     left = [use for use in stored.get("uses", ()) if "lemma" in use or use["line"] in in_force]
     checker = Checker(evidence | {same: stored, changed: stored | {"uses": left}}, LIBRARY)
     assert checker.judge_proof(same).is_derived

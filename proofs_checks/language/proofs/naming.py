@@ -1,4 +1,4 @@
-"""What each name of a proof document stands for, and its sort.
+"""What the declarations of a proof document make each name stand for. `usage.py` sees to the other names.
 
 The declarations between two steps or results hold together, so an assumption may speak of a sequence that is
 defined below it. They never reach back to an earlier step or result.
@@ -8,21 +8,18 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 
-from proofs_checks.language.confusions import EULER, confusions, lookalikes, may_be_euler
 from proofs_checks.language.errors import ClaimError, certain
-from proofs_checks.language.inference import COUNTS, Slot, Sorts, View, sequences
-from proofs_checks.language.limits import MAX_DOCUMENT_NODES
-from proofs_checks.language.names import GRADIENT, names_in, spelling_key, subscripted
+from proofs_checks.language.inference import Slot, Sorts, sequences
+from proofs_checks.language.names import names_in, spelling_key, subscripted
 from proofs_checks.language.proofs.places import GOALS, Entry, Frame, Level, depends_on
 from proofs_checks.language.proofs.sentences import Line
 from proofs_checks.language.proofs.sorting import settle_sorts
-from proofs_checks.language.scope import Declaration, Mention, Scope
+from proofs_checks.language.proofs.usage import Usage
+from proofs_checks.language.scope import Declaration, Scope
 from proofs_checks.language.syntax.tree import Node
-from proofs_checks.language.syntax.vocabulary import ABSENT, PROJECTION, is_built_in, may_be_function
 from proofs_checks.language.terms import Sort
 
 _GIVEN_SORTS = {"vectors": Sort.VECTOR, "integers": Sort.INTEGER}
@@ -62,27 +59,19 @@ class Naming:
     """
 
     def __init__(self, entries: Sequence[Entry]) -> None:
-        self._entries, self._sorts = entries, Sorts()
+        self._entries, sorts = entries, Sorts()
         self._declared: set[str] = set()
-        self._called: dict[str, Line] = {}  # the built-in functions that earlier lines use
         self._unsorted: dict[str, Line] = {}  # the names on a line of Integers that could not be read
         self._clocks: list[tuple[str, Entry]] = []  # the draws at each step, with the name of that step
         self.late: dict[int, Entry] = {}
         self._find_sequences()
-        self._functions = {
-            entry.scope.spelt(entry.line.tree)
-            for entry in entries
-            if entry.kind == "functions" and entry.line.tree
-        }
-        self._floating = self._floating_indices()
+        self._usage = Usage(entries, sorts)
         for stretch in stretches(entries):
             self._declare(stretch)
-            self._register(stretch)
-            if stretch[-1].kind in GOALS:
-                self._close_sorts(stretch[-1])
-        self._refuse_confusions()
-        settle_sorts(entries, self._sorts)
-        self.sorts = {node: slot.sort for node, slot in self._sorts.binders.items()}
+            self._usage.register(stretch)
+        self._usage.refuse_confusions(self._declared)
+        settle_sorts(entries, sorts)
+        self.sorts = {node: slot.sort for node, slot in sorts.binders.items()}
 
     def _find_sequences(self) -> None:
         whole = Scope()
@@ -91,27 +80,6 @@ class Naming:
         found = sequences((mention for entry in self._entries for mention in entry.mentions()), whole)
         for entry in self._entries:
             entry.scope = Scope(entry.level.names, found, whole.spellings)
-
-    def _floating_indices(self) -> set[str]:
-        """The names that are quantified somewhere, and that no assumption treats as a parameter."""
-        bound, anchored = set[str](), set[str]()
-        for entry in self._entries:
-            mentions = entry.mentions()
-            bound.update(*(mention.bound for mention in mentions))
-            if entry.kind in ("assume", "draw", "let"):
-                limits = (node for frame in entry.frames for node in frame.conditions)
-                anchored |= {
-                    each.name for node in limits for each in entry.scope.mentions(node)
-                } - entry.bound
-            if entry.kind == "assume":
-                anchored |= {each.name for each in mentions if each.name not in each.bound} - _free_indices(
-                    entry
-                )
-            elif entry.kind == "let" and entry.line.tree and entry.line.tree.args:
-                anchored.add(entry.scope.spelt(entry.line.tree.args[0]))
-        return bound - anchored
-
-    # Declarations
 
     def _declare(self, stretch: list[Entry]) -> None:
         rules = {
@@ -144,7 +112,7 @@ class Naming:
     def _claim(self, entry: Entry, declaration: Declaration, home: Level | None = None) -> None:
         if entry.name == "pi":
             raise ClaimError("pi is built in; choose another name")
-        called = self._called.get(entry.name) if declaration.parameters else None
+        called = self._usage.called.get(entry.name) if declaration.parameters else None
         if (earlier := entry.level.used.get(entry.name, called)) is not None:
             line = earlier.source.span(earlier.position).line
             raise ClaimError(
@@ -247,7 +215,7 @@ class Naming:
             return None
         _, parameters, indices = entry.scope.head(head, head.source(entry.line.text))
         for index in parameters[:indices]:
-            if index not in entry.bound | self._floating:
+            if index not in entry.bound | self._usage.floating:
                 raise ClaimError(f"nothing quantifies {index}; end the line in 'for {index} >= 1'")
         new = tuple(node for node, name in zip(operands, parameters, strict=True) if name not in entry.bound)
         entry.frames += (Frame(entry.line, new, (), entry.level),)
@@ -320,134 +288,6 @@ class Naming:
                 for entry in (first, *others):
                     entry.refuse(str(error))
 
-    # Names that nothing declares
-
-    def _register(self, stretch: list[Entry]) -> None:
-        """Assumptions come first, since only they can bring in a function."""
-        sound = [
-            entry
-            for entry in stretch
-            if not entry.fault and entry.kind not in (*_GIVEN_SORTS, "functions", "sets")
-        ]
-        for entry in sorted(
-            sound, key=lambda entry: (entry.kind in GOALS, entry.kind not in ("assume", "cite"))
-        ):
-            floating = _free_indices(entry) & self._floating
-            if entry.kind in GOALS:
-                entry.frames = tuple(_less_parameters(frame, entry) for frame in entry.frames)
-            for name in sorted(floating):
-                entry.refuse(f"nothing quantifies {name} here; end the line in 'for {name} >= 1'")
-            for mention in () if entry.fault else entry.mentions():
-                if mention.name not in mention.bound:
-                    self._meet(mention, entry)
-        for entry in sound:
-            self._read_sorts(entry)
-
-    def _meet(self, use: Mention, entry: Entry) -> None:
-        name, level, is_assumed = use.name, entry.level.base, entry.kind in ("assume", "cite")
-        known = entry.level.names.get(name, Declaration("variable"))
-        if name.startswith(GRADIENT) and known.kind != "definition" and not entry.line.topic:
-            function = entry.level.names.get(name.removeprefix(GRADIENT))
-            if function and function.kind == "definition" and name not in self._gradients_of_classes:
-                entry.refuse(
-                    f"the gradient of a defined function is not worked out; define {name}(y) too", use.node
-                )
-        if name in entry.level.used or known.kind != "variable" or name == "pi":
-            return
-        if use.node.kind == "call" and not self._is_function(use, entry, is_assumed):
-            if is_built_in(name):
-                self._called.setdefault(name, entry.line)
-            return
-        level.used[name] = entry.line
-        level.names[name] = Declaration.of_symbol(name, known.sort, use) if use.operands else known
-        if name.startswith(GRADIENT):
-            self._meet(replace(use, name=name.removeprefix(GRADIENT)), entry)
-
-    @cached_property
-    def _gradients_of_classes(self) -> set[str]:
-        """Those that a class ties to their function. That of the Lipschitz functions only bounds it."""
-        classes = (each for each in self._entries if each.line.topic not in ("", "Lipschitz"))
-        return {mention.name for each in classes for mention in each.mentions()}
-
-    def _is_function(self, use: Mention, entry: Entry, is_assumed: bool) -> bool:
-        name, names = use.name, entry.level.names
-        if name.startswith(PROJECTION):
-            space = entry.level.used.get(name.removeprefix(PROJECTION))
-            return space is not None and space.topic == "set"
-        is_assumed |= name.removeprefix(GRADIENT).rstrip("_") in self._functions
-        if name.startswith(GRADIENT):
-            function = names.get(name.removeprefix(GRADIENT))
-            return is_assumed or (function is not None and function.kind == "call")
-        if is_built_in(name) or name in ABSENT or name in ("E", "P", "O"):
-            return False
-        is_evident = len(use.operands) > 1 or any(
-            arg.kind == "name" and arg.text in use.bound for arg in use.node.args
-        )
-        return is_assumed or (is_evident and entry.kind in GOALS and may_be_function(name, len(use.operands)))
-
-    def _read_sorts(self, entry: Entry) -> None:
-        view = View(entry.scope, entry.level.slots)
-        for frame in entry.frames:
-            view = self._sorts.binding(frame.names, view)
-            for condition in frame.conditions:
-                self._sorts.read(condition, view)
-        if entry.line.tree is not None:
-            self._sorts.read(entry.line.tree, view)
-        if self._sorts.visits > MAX_DOCUMENT_NODES:
-            raise ClaimError(f"written out, the document is past the limit of {MAX_DOCUMENT_NODES:,} symbols")
-
-    def _close_sorts(self, goal: Entry) -> None:
-        """What a step or result says of real numbers must not shrink to integers through a later line."""
-        binders = self._sorts.binders
-        bound = [
-            (goal.scope.spelt(x), binders[x]) for each in goal.frames for x in each.names if x in binders
-        ]
-        for name, slot in (*goal.level.slots.items(), *bound):
-            slot.is_closed |= name not in COUNTS
-
-    def _refuse_confusions(self) -> None:
-        sound = [entry for entry in self._entries if not entry.fault]
-        mentions = {mention: entry for entry in sound for mention in entry.mentions()}
-        assumed = {mention.name for mention, entry in mentions.items() if entry.kind == "assume"}
-        functions = {name + end for name in self._functions for end in ("", "_")}
-        for mention, message in confusions(list(mentions), self._declared | functions, assumed):
-            mentions[mention].refuse(message, mention.node)
-        recursions = {entry.name for entry in sound if entry.role == "clause"}
-        for mention, entry in mentions.items():
-            stem, index = subscripted(spelling_key(mention.name)) or ("", "")
-            is_parameter = mention.name not in mention.bound | self._declared and "_" not in mention.name
-            if is_parameter and index.isdigit() and f"{stem}_" in recursions:
-                entry.refuse(f"{mention.name} may be {stem}_{index}; write that, or rename it", mention.node)
-        for mention, entry in _lone_limits(mentions):
-            advice = (
-                f"write 'for all ..., {mention.name} with ...', or assume something else of the parameter"
-            )
-            entry.refuse(f"nothing quantifies {mention.name} here; {advice}", mention.node)
-        for letter, message in lookalikes(entry.line.source.text for entry in sound):
-            for entry in (each for each in sound if letter in each.line.source.text):
-                entry.refuse(message)
-        uses = [each for each in mentions if each.name == "e" and "e" not in each.bound | self._declared]
-        trees = {mentions[each].line.tree: mentions[each].kind for each in uses}
-        stated, given = (
-            [tree for tree, kind in trees.items() if tree and (kind == "assume") == wanted]
-            for wanted in (False, True)
-        )
-        for mention in uses if uses and may_be_euler(stated, given) else ():
-            mentions[mention].refuse(EULER, mention.node)
-
-
-def _lone_limits(mentions: dict[Mention, Entry]) -> Iterator[tuple[Mention, Entry]]:
-    """In `Assume h(x) <= h(y) for all 0 <= x <= y`, a y that no other line has is hardly a parameter."""
-    lines = defaultdict(set)
-    for mention, entry in mentions.items():
-        lines[mention.name].update([entry.line.source] * (mention.name not in mention.bound))
-    for mention, entry in mentions.items():
-        if entry.kind == "assume" and lines[mention.name] == {entry.line.source}:
-            bounds = (node for frame in entry.frames if frame.names for node in frame.conditions)
-            is_limit = any(node.kind == "chain" and mention.node in node.args for node in bounds)
-            if is_limit and any(x.text == mention.name for use in entry.mentions() for x in use.operands):
-                yield mention, entry
-
 
 def _head(entry: Entry) -> tuple[str, tuple[Node, ...]]:
     """The name that a Let or a Draw declares, and its operands."""
@@ -481,25 +321,3 @@ def _is_on_circle(name: str, rests_on: dict[str, set[str]]) -> bool:
         reached |= new
         waiting += new
     return name in reached
-
-
-def _free_indices(entry: Entry) -> set[str]:
-    """The names in the subscripts of sequences that nothing binds."""
-    return {
-        inner.name
-        for mention in entry.mentions()
-        for index in mention.operands[: len(mention.operands) - len(mention.node.args)]
-        for inner in entry.scope.mentions(index, mention.bound)
-        if inner.name not in inner.bound
-    }
-
-
-def _less_parameters(frame: Frame, entry: Entry) -> Frame:
-    """Where T is a parameter, `for T >= 1` is a condition on it, since the assumptions speak of that T."""
-
-    def is_parameter(node: Node) -> bool:
-        name = entry.scope.spelt(node)
-        is_bounded = any(each.kind == "interval" and node in each.args for each in frame.conditions)
-        return name in entry.level.used and (is_bounded or frame.brings_in(node))
-
-    return replace(frame, names=tuple(name for name in frame.names if not is_parameter(name)))
