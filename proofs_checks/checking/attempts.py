@@ -258,3 +258,4 @@ class _Search:
 
     def seek_repair(self, seconds: float) -> None:
         self._hint = repair(self._sentence, certain(self._witness), self._library, seconds)
+        self._failure |= {"has_repair": True} if self._hint else {}

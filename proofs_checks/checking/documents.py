@@ -60,6 +60,19 @@ class Checked:
         return [result for verdict in self.FINDINGS for result in self.results if result.verdict == verdict]
 
     @property
+    def parts(self) -> list[tuple[str, list[Result]]]:
+        """The results under the headings that a reader gets. Only those of a paper leave the text's order."""
+        findings = self.findings if self.is_paper else []
+        failing = [each for each in self.results if (each.reason or "").startswith(_FAILS_AS_READ)]
+        others = [each for each in self.results if not any(each is x for x in (*findings, *failing))]
+        parts = {
+            "Findings, worst first": findings,
+            "These fail as they were read; a context would settle them": failing,
+            "The other links and results" if findings or failing else "Links and results": others,
+        }
+        return [(heading, results) for heading, results in parts.items() if results]
+
+    @property
     def reading(self) -> list[str]:
         """The sorts and times that were inferred, and the hypotheses."""
         return [*self.document.reading, *(f"{lead} {_shown(each)}" for lead, each in self.hypotheses)]
@@ -70,7 +83,8 @@ class Checked:
         stated = (
             each for each in self.document.sentences if each.kind in _VERBS and each.topic != "first term"
         )
-        return [(f"{self._place(each.span)} {_VERBS[each.kind]}", each) for each in stated if each.span]
+        verbs = ((each, "seems to assume" if each.is_likely else _VERBS[each.kind]) for each in stated)
+        return [(f"{self._place(each.span)} {verb}", each) for each, verb in verbs if each.span]
 
     @property
     def skipped(self) -> list[str]:
@@ -94,6 +108,7 @@ class Checked:
         store.save(settled, keeps_others=True)
 
 
+_FAILS_AS_READ = "it fails under what was read, but may hold under what was not"
 _VERBS = {"assumption": "assumes", "definition": "defines", "cited": "takes on trust"}
 
 
@@ -190,14 +205,12 @@ def _result(goal: Sentence, outcome: Outcome) -> Result:
     verdict = outcome.judgement.verdict
     # A counterexample that is free to choose a defined term, or a contradiction among guesses, shows nothing.
     is_idle = verdict == Verdict.SUSPECT and any(
-        each.kind == "definition" and not each.name for each in goal.unread
+        (each.kind == "definition" and not each.name)
+        or (each.may_explain and "has_repair" not in outcome.evidence)
+        for each in goal.unread
     )
     if is_idle or (verdict == Verdict.VACUOUS and any(not each.name for each in goal.unread)):
-        cause = (
-            "it fails under what was read, but may hold under what was not"
-            if is_idle
-            else "the hypotheses as read contradict each other"
-        )
+        cause = _FAILS_AS_READ if is_idle else "the hypotheses as read contradict each other"
         return replace(result, reason=f"{cause}\n{why_doubted(goal)}")
     return replace(result.with_outcome(outcome, goal.sought), evidence=None)
 

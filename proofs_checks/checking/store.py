@@ -21,7 +21,17 @@ from proofs_checks.verify.constants import OF_A_CONSTANT
 from proofs_checks.verify.verdicts import Evidence
 
 VERSION = 2
-_KEPT = ("proof", "uses", "example", "witness", "contradiction", "seeds", "proofs", *OF_A_CONSTANT)
+_KEPT = (
+    "proof",
+    "uses",
+    "example",
+    "witness",
+    "has_repair",
+    "contradiction",
+    "seeds",
+    "proofs",
+    *OF_A_CONSTANT,
+)
 
 
 class Store:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
+from enum import IntEnum
 from functools import cached_property
 from typing import Literal
 
@@ -34,6 +35,14 @@ from proofs_checks.language.terms import (
 Kind = Literal["assumption", "definition", "cited", "step", "result"]
 
 
+class Force(IntEnum):
+    """How surely a paper assumes something. A counterexample must meet it in each case."""
+
+    PRESUMED = 0  # No proof may use it.
+    LIKELY = 1  # What rests on it only follows.
+    SURE = 2
+
+
 @dataclass(frozen=True)
 class Span:
     """Where a sentence stands in its source. Lines and columns count from 1."""
@@ -56,6 +65,7 @@ class Fault:
     message: str
     text: str
     is_unread: bool = False  # It is sound LaTeX, but outside the language.
+    may_explain: bool = False  # It may say something of a line's names that makes the line true.
 
     @property
     def remark(self) -> str:
@@ -115,6 +125,7 @@ class Sentence:
         hint: What follows 'by' or 'since'. `cites` has the sentences in force whose labels it names.
         unread: The hypotheses in force that could not be read. A counterexample may break one of them.
         presumed: What a paper may be assuming. A counterexample must meet it, but no proof may use it.
+        is_likely: Whether it is a hypothesis that a paper only seems to make. To use it leaves a gap.
         notation: Shows a term as the author would write it here.
     """
 
@@ -140,6 +151,7 @@ class Sentence:
     cites: tuple[Sentence, ...] = ()
     unread: tuple[Fault, ...] = ()
     presumed: tuple[Sentence, ...] = ()
+    is_likely: bool = False
     notation: Notation = field(default_factory=Notation)
 
     @cached_property
@@ -166,7 +178,7 @@ class Sentence:
     def assumptions(self) -> tuple[Sentence, ...]:
         """The assumptions of its own proof on which it may rest."""
         found = _reached([self], lambda each: each.at_hand(as_lemmas=False))
-        return tuple(each for each in found if each.is_assumed and each is not self)
+        return tuple(each for each in found if each.is_assumed and not each.is_likely and each is not self)
 
     @property
     def hypotheses(self) -> tuple[Sentence, ...]:

@@ -102,16 +102,19 @@ class _Paper:
                 for phrase in phrases(each.items, habits)
                 for piece in phrase.pieces
             ]
-        heads = [
-            piece.sides[0].text for piece in pieces if piece.signs and piece.signs[0].text in ("=", ":=")
-        ]
+        equations = [piece for piece in pieces if piece.signs and piece.signs[0].text in ("=", ":=")]
+        heads = [piece.sides[0].text for piece in equations]
         habits.stepped = {
             match[1] for head in heads if (match := re.fullmatch(r"(\w+?)(?:_\{\w\+1\}|\^\(\w \+ 1\))", head))
         }
         self.setting.times = frozenset(re.findall(r"(?m)[{(](\w) ?\+ ?1[})]$", "\n".join(heads)))
         starts = (re.search(rf"\b{name}(_|\^)0\b", piece.text) for name in habits.stepped for piece in pieces)
         habits.first = self.setting.first = int(not any(starts))
-        habits.settle(habits.stepped | names.sequences)
+        # Nobody defines a power.
+        named_heads = (each.sides[0].text for each in equations if each.signs[0].text == ":=")
+        raised = (re.fullmatch(r"(\w+)\^(\w)", each) for each in named_heads)
+        named = {each[1] for each in raised if each and each[2] in self.setting.times} - habits.scalars
+        habits.settle(habits.stepped | names.sequences | named)
         local: dict[Passage, Habits] = {}
         latest = replace(habits, matrices=habits.matrices - habits.scalars)
         for passage in self._passages:
@@ -181,7 +184,7 @@ class _Paper:
                 quote = said.quote or said.text
                 setting.doubts.append(Fault("", "assumption", said.span, "stands after the result", quote))
                 if said.is_hypothesis:
-                    setting.add(said.presumed())
+                    setting.add(said.weakened())
         setting.doubts = list(dict.fromkeys([*setting.doubts, *self.setting.doubts]))
         for span, text in self.setting.given[len(setting.given) :]:
             setting.given.append((span, text))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from proofs_checks.language.builder import Builder, InDefinition, Reading, is_whole
 from proofs_checks.language.claims import refuse_inner_orders
-from proofs_checks.language.document import Document, Fault, Kind, Sentence, Span
+from proofs_checks.language.document import Document, Fault, Force, Kind, Sentence, Span
 from proofs_checks.language.errors import ClaimError, Misreading, certain
 from proofs_checks.language.files import file_text
 from proofs_checks.language.limits import MAX_DOCUMENT_NODES, MAX_RECURSIONS
@@ -47,7 +47,7 @@ def parse_document(text: str, file: str = "document", folder: Path | None = None
 class Shared:
     """What the documents of one paper's results have in common, so that each can draw on the earlier ones."""
 
-    hypotheses: dict[tuple[Kind, Term], Sentence] = field(default_factory=dict)
+    hypotheses: dict[tuple[Kind, Force, Term], Sentence] = field(default_factory=dict)
     results: list[Sentence] = field(default_factory=list)
     taken: Counter[str] = field(default_factory=Counter)
 
@@ -376,16 +376,20 @@ class _Reader:
             cites=tuple(each for each in (*now.context, *now.lemmas) if each.label in cited),
             unread=(*now.unread, *line.doubts),
             presumed=tuple(now.presumed) if kind in ("step", "result") else (),
+            is_likely=line.force == Force.LIKELY,
             notation=now.notation,
         )
         if self._shared and sentence.is_assumed:
-            if _parts(sentence) <= {part for each in now.context if each.is_assumed for part in _parts(each)}:
+            as_sure = (
+                each for each in now.context if each.is_assumed and each.is_likely <= sentence.is_likely
+            )
+            if _parts(sentence) <= {part for each in as_sure for part in _parts(each)}:
                 return sentence
             alone = replace(sentence, context=(), lemmas=(), unread=())
-            if line.is_presumed:
+            if line.force == Force.PRESUMED:
                 now.presumed.append(alone)
                 return alone
-            sentence = self._shared.hypotheses.setdefault((kind, sentence.statement), alone)
+            sentence = self._shared.hypotheses.setdefault((kind, line.force, sentence.statement), alone)
         elif self._shared and kind == "result":
             self._shared.results.append(sentence)
         self._sentences.append(sentence)

@@ -16,12 +16,8 @@ def paper_listing(checked: Checked, proofs: bool = False) -> Text:
     text.append(_indented(checked.reading))
     if checked.skipped:
         text.append("\nThese were not read, or were guessed.\n", "bold").append(_indented(checked.skipped))
-    others = [result for result in checked.results if result.verdict not in Checked.FINDINGS]
-    for heading, results in (
-        ("Findings, worst first.", checked.findings),
-        ("The other links and results.", others),
-    ):
-        text.append(f"\n{heading}\n" if results else "", "bold")
+    for heading, results in checked.parts:
+        text.append(f"\n{heading}.\n", "bold")
         for result in results:
             text.append(f"{inert(str(result.source))}: ").append(result.verdict, verdict_style(result))
             text.append(f": {inert(result.statement)}\n")

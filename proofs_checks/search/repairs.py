@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from time import process_time
 
+from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.language.document import Sentence
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.terms import ONE, Sort, Term, apply, number
@@ -15,7 +16,7 @@ from proofs_checks.verify.verdicts import Checker, Library, witness_demands
 
 _SECONDS_TO_REFUTE, _SECONDS_TO_PROVE = 0.1, 0.5
 _OTHER_SIGNS = {"==": ("<=", ">="), "<": ("<=",), ">": (">=",), "<=": (">=",), ">=": ("<=",)}
-_ARITHMETIC = ("+", "-", "*", "/", "neg", "**", "norm")
+_ARITHMETIC = ("+", "-", "*", "/", "neg", "**", "norm", "inner")
 Edit = Callable[[Term], list[Term]]
 
 
@@ -48,18 +49,28 @@ def _is_proved(line: Sentence, library: Callable[[], Library]) -> bool:
     search = ProofSearch(line, Checker({}, library), trusts_z3=False)
     search.quickly(_SECONDS_TO_PROVE)
     judgement = Checker({line: search.evidence}, library).judge_proof(line)
-    return judgement.is_derived and not judgement.needs and not judgement.trusts
+    return judgement.is_derived and not judgement.is_idle and not judgement.trusts
 
 
 def _candidates(relation: Term) -> Iterator[Term]:
-    """The usual slips undone: a lost square, a factor of 2, a sign, an index."""
+    """The usual slips undone: a lost square or cross term, a factor of 2, a sign, an index, a sum's limits."""
     if relation.op not in _OTHER_SIGNS:
         return
     left, right = relation.args
-    for edit in (_squared, _scaled, _negated, _shifted):
-        yield from (relation.with_args(left, each) for each in _edited(right, edit))
+    for edit in (_squared, _crossed, _scaled, _negated, _shifted, _resummed):
+        # Equal sides would also mend a link that only lacks `eta <= 1` or `a_{t+1} <= a_t`.
+        may_equalise = relation.op == "==" or edit in (_crossed, _scaled, _resummed)
+        for each in _edited(right, edit):
+            if each is not left and (may_equalise or not _is_same(left, each)):
+                yield relation.with_args(left, each)
     yield from (relation.with_args(left, each) for each in (2 * right, right / 2))
     yield from (apply(sign, left, right) for sign in _OTHER_SIGNS[relation.op] if left.is_scalar)
+
+
+def _is_same(left: Term, right: Term) -> bool:
+    with suppress(ClaimError):
+        return Algebra().form(left) == Algebra().form(right)
+    return False
 
 
 def _edited(term: Term, edit: Edit) -> Iterator[Term]:
@@ -71,9 +82,36 @@ def _edited(term: Term, edit: Edit) -> Iterator[Term]:
 
 
 def _squared(term: Term) -> list[Term]:
-    if term.op == "**" and term.args[0].op == "variable" and term.args[1].value == 2:
+    if _is_square(term) and term.args[0].op == "variable":
         return [term.args[0]]
     return [term**2] if term.op == "variable" and term.sort == Sort.REAL else []
+
+
+def _crossed(term: Term) -> list[Term]:
+    roots = [each if each is ONE else each.args[0] for each in term.args if each is ONE or _is_square(each)]
+    return [(roots[0] + roots[1]) ** 2] if term.op == "+" and len(roots) == len(term.args) == 2 else []
+
+
+def _is_square(term: Term) -> bool:
+    return term.op == "**" and term.args[1].value == 2
+
+
+def _resummed(term: Term) -> list[Term]:
+    if term.op in ("+", "-") and term.sort == Sort.INTEGER and term.args[1] is ONE:
+        return [term.args[0]]  # The terms were miscounted.
+    if term.op != "sum":
+        return []
+    index, body, first, last = term.args
+    shifts = ((-1, -1), (1, 1), (0, 1), (-1, 0), (0, -1), (1, 0))
+    return [term.with_args(index, body, _plus(first, low), _plus(last, high)) for low, high in shifts]
+
+
+def _plus(term: Term, shift: int) -> Term:
+    if term.op == "number":
+        return number(term.rational + shift)
+    if term.op in ("+", "-") and term.args[1] is ONE and shift == (-1 if term.op == "+" else 1):
+        return term.args[0]
+    return term + shift if shift > 0 else term - 1 if shift else term
 
 
 def _scaled(term: Term) -> list[Term]:
@@ -96,4 +134,4 @@ def _negated(term: Term) -> list[Term]:
 def _shifted(term: Term) -> list[Term]:
     if term.op != "call" or [each.sort for each in term.args] != [Sort.INTEGER]:
         return []
-    return [term.with_args(term.args[0] + 1), term.with_args(term.args[0] - 1)]
+    return [term.with_args(_plus(term.args[0], shift)) for shift in (1, -1)]

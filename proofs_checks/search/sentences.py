@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from time import process_time
 from typing import Any
@@ -22,6 +23,7 @@ _MOST_LEMMAS = 2
 _GLANCE_SECONDS = 0.25
 _SHARE_FOR_MOVES = 0.5
 _SHARE_AS_HINTED = 0.33
+_SECONDS_FOR_A_SURE_PROOF = 0.3
 
 
 class ProofSearch:
@@ -89,7 +91,11 @@ class ProofSearch:
         return LineProver(self._sentence, self._checker)
 
     def _by_moves(self, seconds: float) -> None:
-        if (found := self._line.search(seconds)) is not None:
+        found, sentence = self._line.search(seconds), self._sentence
+        if found is not None and any(use.sentence.is_likely for use in found[1]):
+            sure = replace(sentence, context=tuple(each for each in sentence.context if not each.is_likely))
+            found = LineProver(sure, self._checker).search(_SECONDS_FOR_A_SURE_PROOF) or found
+        if found is not None:
             self._keep(*found)
         self.resisting = self._line.resisting
 

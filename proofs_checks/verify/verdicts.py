@@ -198,6 +198,8 @@ class Checker:
         return self._derived[sentence]
 
     def _establish(self, sentence: Sentence, formula: Term) -> tuple[Fact, Judgement]:
+        if sentence.is_likely:
+            raise ClaimError("it may not be a hypothesis")
         if sentence.is_assumed:
             return assume(formula), Judgement(verdict=Verdict.UNCHECKED)
         given = self.premises(sentence, sentence.uses)

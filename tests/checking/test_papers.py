@@ -56,6 +56,33 @@ def test_a_finding_has_its_repair_only_if_that_is_proved(hsgd):
         assert (hopeless["verdict"], hopeless.get("hint")) == (repaired["verdict"], None)
 
 
+def test_past_unknown_words_only_a_link_with_a_repair_is_accused(hsgd):
+    Path("a.tex").write_text(
+        r"""Let $f$ be $L$-smooth and well behaved. Let $\eta>0$ be tame.
+        \begin{lemma} $\|\nabla f(x) - \nabla f(y)\|^2 \le L \|x-y\|^2$. \end{lemma}
+        \begin{lemma} $f(x) \ge 0$. \end{lemma}
+        \begin{lemma} $\eta^2 f(x)^2 \le f(x)^2 \eta$. \end{lemma}"""
+    )
+    expected = [(2, "suspect"), (3, "unknown"), (4, "unknown")]
+    assert verdicts(hsgd("check", "a.tex", "--json", "--timeout", "4", "--save", "kept")) == expected
+    assert verdicts(hsgd("replay", "a.tex", "kept", "--json")) == expected
+    text = hsgd("check", "a.tex", "--timeout", "3").out
+    assert (
+        text.index("a.tex:2: suspect") < text.index("fail as they were read") < text.index("a.tex:3: unknown")
+    )
+
+
+def test_what_rests_on_a_likely_hypothesis_only_follows(hsgd):
+    Path("a.tex").write_text(
+        r"""Let $a>0$. Optimists assume $a\le b$.
+        \begin{lemma} $b > 0$. \end{lemma}
+        \begin{lemma} $a + b^2 > 0$. \end{lemma}"""
+    )
+    resting, free = json.loads(hsgd("check", "a.tex", "--json").out)["claims"]
+    assert (resting["verdict"], resting["needs"], free["verdict"]) == ("follows", ["line-1#2"], "proved")
+    assert "line 1 seems to assume a <= b" in hsgd("check", "a.tex").out
+
+
 def test_the_reading_comes_first_and_then_the_findings(hsgd):
     text = hsgd("check", "a.tex").out
     places = [

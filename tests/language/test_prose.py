@@ -25,9 +25,11 @@ def shown(sentence):
     return sentence.notation.show(sentence.statement).replace("forall t: t >= 0 => ", "")
 
 
-def taken(document):
+def taken(document, or_likely=False):
     """The classes, hypotheses and definitions, apart from the method's own."""
-    found = {each.topic or shown(each) for each in document.goals[-1].assumptions}
+    goal = document.goals[-1]
+    likely = [each for each in goal.context if each.is_likely and or_likely]
+    found = {each.topic or shown(each) for each in (*goal.assumptions, *likely)}
     found |= {line.partition(" defines ")[2] for line in document.reading}
     return found - {"", "first term", "x_{t+1} == x_t - eta*g_t"}
 
@@ -76,10 +78,8 @@ def taken(document):
         (r"The step is so small that $\eta\le1/2$.", {"eta <= 1/2"}),
         (r"Let $p=\nabla f(p)$.", {"p == ∇f(p)"}),
         (r"To avoid trouble we assume $\|g_t\|\le R$.", {"|g_t| <= R"}),
-        (r"The examples are short, $\|g_t\|\le R$.", {"|g_t| <= R"}),
         (r"The failure probability is $\delta\in(0,1)$.", {"0 < delta < 1"}),
         (r"The step size is fixed at $\eta=1/L$.", {"eta = 1/L"}),
-        (r"The oracle is honest on average, $\E_t[g_t]=\nabla f(x_t)$.", {"E_t[g_t] == ∇f(x_t)"}),
         (r"An adversary may choose $g_t$, subject only to $\|g_t\|\le G$.", {"|g_t| <= G"}),
         (r"No assumption is made except that $\sup_t\|g_t\|\le G$.", {"|g_t| <= G"}),
         (r"It cannot be exact, and we receive $g_t$ with $\|g_t\|\le G$.", {"|g_t| <= G"}),
@@ -88,7 +88,29 @@ def taken(document):
         (r"Assume $f(y)\le G$ for all $y$ with $\|y\|\le R$.", {"forall y: |y| <= R => f(y) <= G"}),
         (r"If the optimum is known, then so is $\delta_t=f(x_t)-f^*$.", {"delta_t = f(x_t) - f_star"}),
         (r"The memory is $e^{t+1}=e^t+g_t$, from $e^0=0$.", {"e_{t+1} == e_t + g_t", "e_0 == 0"}),
-        (r"In slot $t$ the channel draws $b_t\in\{0,1\}$.", {"b_t == 0 or b_t == 1"}),
+        (r"The step is chosen so that $\eta\le1/L$.", {"eta <= 1/L"}),
+        (r"Assume the threshold is so high that $c\ge2G$.", {"c >= 2*G"}),
+        (r"Say the slope is never too steep: $\|g_t\|\le G$.", {"|g_t| <= G"}),
+        (
+            r"We suppose $g_t$ bounded, say $\|g_t\|\le b$, with $b$ a positive constant.",
+            {"|g_t| <= b", "b > 0"},
+        ),
+        (r"We assume without further mention that $\eta\le1/L$.", {"eta <= 1/L"}),
+        (r"The loss $f$ is convex and attains its minimum over $\R^d$ at $x^*$.", {"convex", LEAST}),
+        (r"A learner picks its moves from a closed and convex set $W$. Let $x_0\in W$.", {"set", "x_0 in W"}),
+        (
+            r"Let $K$ be closed and convex. The point $u$ lies in $K$, and so does the start $x_0$.",
+            {"set", "u in K", "x_0 in K"},
+        ),
+        (r"Let $K$ be closed and convex, and let $u$ and $v$ be points of $K$.", {"set", "u in K", "v in K"}),
+        (r"Let $A$ and $B$ be closed convex sets, and let $z$ belong to both.", {"set", "z in A", "z in B"}),
+        (
+            r"Let $A$ and $B$ be closed convex sets. Here $z$ is a point that belongs to both.",
+            {"set", "z in A", "z in B"},
+        ),
+        (r"We are given closed convex sets $A,B$ and $z\in A\cap B$.", {"set", "z in A and z in B"}),
+        (r"\newtheorem{hh}{H} \begin{hh} $\|g_t\|\le G$. \end{hh}", {"|g_t| <= G"}),
+        (r"Put $\Psi^t:=f(x_t)+c$.", {"Psi_t = f(x_t) + c"}),
         (r"Let $\xi_t$ be independent with mean zero.", {"E_t[xi_t] == 0"}),
         (r"Let $\xi_t$ be random with mean zero.", {"E[xi_t] == 0"}),
         (r"Let $M_t$ be a supermartingale.", {"E_{t+1}[M_{t+1}] <= M_t"}),
@@ -112,6 +134,51 @@ def test_a_hypothesis_may_come_in_any_words(read, text, hypotheses):
 
 
 @pytest.mark.parametrize(
+    ("text", "hypothesis"),
+    [
+        (r"The examples are short, $\|g_t\|\le R$.", "|g_t| <= R"),
+        (r"The oracle is honest on average, $\E_t[g_t]=\nabla f(x_t)$.", "E_t[g_t] == ∇f(x_t)"),
+        (r"In slot $t$ the channel draws $b_t\in\{0,1\}$.", "b_t == 0 or b_t == 1"),
+        (r"The adversary shows us a vector $g_t$ with $\|g_t\|\le1$.", "|g_t| <= 1"),
+        (r"Heavy tails cast doubt on $\|g_t\|\le G$.", "|g_t| <= G"),
+        (r"Optimists assume $\|g_t\|\le G$.", "|g_t| <= G"),
+        (r"Textbooks insist on $\eta\le1/L$.", "eta <= 1/L"),
+        (r"Folklore pretends that $f$ is convex.", "convex"),
+    ],
+)
+def test_a_hypothesis_after_unknown_words_is_only_likely(read, text, hypothesis):
+    document = read(text)
+    assert (taken(document), taken(document, or_likely=True)) == (set(), {hypothesis})
+
+
+@pytest.mark.parametrize(
+    ("text", "functions"),
+    [
+        (r"The loss $f$ and its model $h$ are both convex.", "fh"),
+        (r"Consider convex functions $f$ and $h$.", "fh"),
+        (r"Let $f$ be a loss, and let $h$ be convex.", "h"),
+        (r"Let $f$ and $h$ be convex and concave, respectively.", None),
+    ],
+)
+def test_a_class_may_be_said_of_several_functions(read, text, functions):
+    goal = read(text, r"$$\nabla h(x_1) = \nabla f(x_1)$$").goals[-1]
+    convex = " ".join(shown(each) for each in goal.assumptions if each.topic == "convex")
+    assert "".join(name for name in "fh" if f"∇{name}(" in convex) == (functions or "")
+
+
+def test_an_environment_of_any_name_is_a_result_if_a_proof_follows(read):
+    text = r"\newtheorem{w}{Wisdom} \begin{w} $a^2\ge0$ \end{w} \begin{w} $b^2\ge0$ \end{w}"
+    document = read(text + r" \begin{proof} Clear. \end{proof}")
+    assert [*map(shown, document.goals)] == ["b**2 >= 0", "f(x_1) <= 7"]
+
+
+@pytest.mark.parametrize(("words", "reading"), [("for some", "some"), ("for every", "all")])
+def test_an_event_may_have_its_quantifier_last(read, words, reading):
+    goal = read("Let $X_t$ be random.", rf"$$\Pr(X_t>1 \text{{ {words} }} t=1,\dots,T) \le 1$$").goals[-1]
+    assert shown(goal) == f"P[X_t > 1 for {reading} t = 1..T] <= 1"
+
+
+@pytest.mark.parametrize(
     "text",
     [
         r"The step depends on $\mu$, where $\mu=0$ for convex functions.",
@@ -131,9 +198,6 @@ def test_a_hypothesis_may_come_in_any_words(read, text, hypotheses):
         r"Assume $\|\nabla f(y)\|\le G$ for every $y$ in $B(0,1)$.",
         r"Assume $\|\nabla f(y)\|\le G$ for every point $y$ of the ball.",
         r"We wish to minimize a loss until $\|g_t\|\le G$.",
-        r"Clearly $\|g_t\|\le G$.",
-        r"Taking expectations, $\E\|g_t\|\le G$.",
-        r"We conclude that $\E\|g_t\|\le G$.",
         r"We stop once $\|g_t\|\le G$.",
         r"We consider the problem of finding $x_t$ with $\|\nabla f(x_t)\|\le G$.",
         r"Let $x^*$ be a minimiser of $f$ over the ball.",
@@ -153,9 +217,7 @@ def test_a_hypothesis_may_come_in_any_words(read, text, hypotheses):
         r"In the convex case we take $\eta\le1/L$.",
         r"We do not assume that $f$ is convex, $L$-smooth or $G$-Lipschitz.",
         r"We do not require $\eta\le1$, $\eta\le1/L$, or $L>1$.",
-        r"Gradient descent decreases the objective: $f(x_{t+1})\le f(x_t)$.",
         r"Under these assumptions, the method reaches $f(x_T)-f^*\le C/T$.",
-        r"The key inequality is $\|\nabla f(x_t)\|^2\le 2Lf(x_t)$.",
         r"The method converges for $\eta<2/L$.",
         r"The best step is $\eta=1/L$.",
         r"A popular choice is $\eta=1/L$.",
@@ -183,14 +245,8 @@ def test_a_hypothesis_may_come_in_any_words(read, text, hypotheses):
         r"Bounded noise, $\|g_t\|\le G$, is unrealistic.",
         r"Heavy tails rule out $\E\|g_t\|^2\le G^2$.",
         r"Most analyses rest on $\E\|g_t\|^2\le G^2$.",
-        r"Clipping makes $\|g_t\|\le\tau$.",
         r"Our aim is to remove the restriction $\eta\le 1/L$.",
         r"The next lemma says that $\E\|g_t\|^2\le 2G^2$.",
-        r"As we shall see, $\E\|g_t\|^2\le 2G^2$.",
-        r"It turns out that $\E\|g_t\|^2\le 2G^2$.",
-        r"By Jensen's inequality, $\E\|g_t\|\le G$.",
-        r"In particular, $\E\|g_t\|\le G$.",
-        r"Is it true that $\E\|g_t\|\le G$?",
         r"Later we will also assume that $f$ is convex.",
         r"In Section 4 we assume that $f$ is convex and $\eta\le 1/L$.",
         r"Only the last theorem needs $\eta\le1/L$.",
@@ -221,7 +277,27 @@ def test_a_hypothesis_may_come_in_any_words(read, text, hypotheses):
         r"Assume one of these. \begin{itemize}\item $f$ is convex. \item $\eta<1$.\end{itemize}",
     ],
 )
-def test_what_is_denied_confined_or_claimed_is_no_hypothesis(read, text):
+def test_no_proof_may_use_what_is_denied_or_confined(read, text):
+    assert taken(read(text), or_likely=True) == set()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Taking expectations, $\E\|g_t\|\le G$.",
+        r"We conclude that $\E\|g_t\|\le G$.",
+        r"Gradient descent decreases the objective: $f(x_{t+1})\le f(x_t)$.",
+        r"The key inequality is $\|\nabla f(x_t)\|^2\le 2Lf(x_t)$.",
+        r"Clipping makes $\|g_t\|\le\tau$.",
+        r"As we shall see, $\E\|g_t\|^2\le 2G^2$.",
+        r"It turns out that $\E\|g_t\|^2\le 2G^2$.",
+        r"By Jensen's inequality, $\E\|g_t\|\le G$.",
+        r"In particular, $\E\|g_t\|\le G$.",
+        r"Is it true that $\E\|g_t\|\le G$?",
+        r"Clearly $\|g_t\|\le G$.",
+    ],
+)
+def test_a_claim_is_no_hypothesis(read, text):
     assert taken(read(text)) == set()
 
 
@@ -310,7 +386,7 @@ def test_the_sign_of_a_quantified_name_is_its_range(read):
 )
 def test_a_link_is_not_accused_past_an_unread_hypothesis_on_its_names(read, text, is_held_back):
     doubts = read(text, r"$$G \ge 7$$").goals[-1].unread
-    assert any(each.kind == "definition" for each in doubts) == is_held_back
+    assert any(each.kind == "definition" or each.may_explain for each in doubts) == is_held_back
 
 
 @pytest.mark.parametrize(
@@ -332,4 +408,4 @@ def test_any_letter_may_count_the_steps_from_the_first_iterate(tmp_path, method,
 @pytest.mark.parametrize("name", ["gamma", "beta", "zeta"])
 def test_a_constant_may_have_the_name_of_a_special_function(read, name):
     goal = read(rf"Hence $\{name}>2$.", rf"$$\{name} \ge 1$$").goals[-1]
-    assert f"{name} > 2" in map(shown, goal.presumed)
+    assert f"{name} > 2" in map(shown, goal.hypotheses)

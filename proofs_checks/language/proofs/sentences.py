@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from itertools import combinations, count, filterfalse, pairwise
 
-from proofs_checks.language.document import Fault, Span
+from proofs_checks.language.document import Fault, Force, Span
 from proofs_checks.language.errors import Misreading, certain
 from proofs_checks.language.names import NAME, RAISED, names_in, plain, spelt_out
 from proofs_checks.language.proofs.classes import CLASSES, KNOWN, Class
@@ -71,7 +71,7 @@ class Line:
         quantifiers: The `forall` nodes around the tree, outermost first. That of an 'If' binds nothing.
         declares: The names that it was to declare, if it could not be read.
         doubts: Further sentences in force that were not read.
-        is_presumed: Whether it is a hypothesis that only a counterexample has to meet.
+        force: For a hypothesis of a paper, how surely it is one.
         written: The text of the tree, where that is not the source's.
     """
 
@@ -86,7 +86,7 @@ class Line:
     fault: Misreading | None = None
     declares: tuple[str, ...] = ()
     doubts: tuple[Fault, ...] = ()
-    is_presumed: bool = False
+    force: Force = Force.SURE
     written: str = ""
     body: list[Line] = field(default_factory=list)
     proof: list[Line] = field(default_factory=list)

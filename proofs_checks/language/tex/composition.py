@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
-from proofs_checks.language.document import Document, Fault
+from proofs_checks.language.document import Document, Fault, Force
 from proofs_checks.language.proof_files import Shared, read_lines
 from proofs_checks.language.proofs.outline import outline
 from proofs_checks.language.proofs.sentences import Line, walk
@@ -44,8 +44,8 @@ class Composer:
         sentences = [*_bearing_on(body, setting), *body]
         refused = {each: each.fault for each in sentences if each.fault}
         attempt = self._read(setting, sentences, refused)
-        # What is only presumed may use a letter in another sense, which must not cost any other sentence.
-        presumed = {each: _CLASHES for each in sentences if each.is_presumed and each not in refused}
+        # What is not surely assumed may use a letter in another sense, which must cost no other sentence.
+        presumed = {each: _CLASHES for each in sentences if each.force < Force.SURE and each not in refused}
         if presumed and attempt.faults.keys() - presumed:
             without = self._read(setting, sentences, refused | presumed)
             if len(without.faults) < len(attempt.faults.keys() - presumed):
@@ -130,7 +130,7 @@ def _lines(said: Said, doubts: tuple[Fault, ...]) -> list[Line]:
         text = f"{head.strip()}{'.' * (head == 'Theorem ')} {cases}{formula}{ranges}{hint}"
     lines = outline(text, said.span.file, first=said.span.line)
     for line in walk(lines):
-        line.doubts, line.is_presumed = doubts, said.is_presumed
+        line.doubts, line.force = doubts, said.force
     return lines
 
 

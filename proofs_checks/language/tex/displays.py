@@ -16,6 +16,7 @@ from proofs_checks.language.tex.rows import clauses, joined
 from proofs_checks.language.tex.structure import Maths, Word, items
 
 _SPACES = {"R": "reals", "N": "naturals", "Z": "integers", "S": "matrices"}
+_MEET = ["letter", "and", "letter"]
 _UNREAD_SIGNS = {"matrix": "matrices are not read", "to": "limits are not read"}
 
 
@@ -59,6 +60,8 @@ class Piece:
         if [sign.text for sign in self.signs] == ["in"] and self.sides[1].text.startswith("{"):
             cases = (f"{self.sides[0].text} = {each}" for each in self.sides[1].text[1:-1].split(", "))
             return " or ".join(cases)
+        if [sign.text for sign in self.signs] == ["in"] and "∩" in self.sides[1].text:
+            return " and ".join(f"{self.sides[0].text} in {each}" for each in self.sides[1].text.split(" ∩ "))
         links = (f" {sign.text} {side.text}" for sign, side in zip(self.signs, self.sides[1:], strict=True))
         return self.sides[0].text + "".join(links)
 
@@ -259,6 +262,8 @@ def _side(row: list[Atom], sign: str | None, habits: Habits) -> Side:
             and (span := range_of(row, habits, notes))
         ):
             return Side(span, notes)
+        if sign == "in" and [atom.kind if atom.kind == "letter" else atom.text for atom in row] == _MEET:
+            return Side(" ∩ ".join(translated([each], habits, notes) for each in row[::2]), notes)
         if sign == "in" and row and row[0].text == "{":
             values = [translated(each, habits, notes) for each, _ in split(row[1:-1], "punctuation", ",")]
             values = [each.removeprefix("+") for each in values]

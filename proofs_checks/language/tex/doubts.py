@@ -1,7 +1,8 @@
 """What stands between a counterexample to a link and an accusation.
 
 A doubt of the kind assumption makes the link suspect, and not refuted. One of the kind definition leaves it
-unknown: the counterexample was free to choose something that the paper ties down.
+unknown: the counterexample was free to choose something that the paper ties down. One that `may_explain` the
+failure leaves it unknown too, unless a repair is proved, which a missing hypothesis seldom allows.
 """
 
 from __future__ import annotations
@@ -10,10 +11,22 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from string import ascii_letters
 
 from proofs_checks.language.document import Fault, Kind, Span
+from proofs_checks.language.names import GREEK
 from proofs_checks.language.tex.habits import Habits
-from proofs_checks.language.tex.setting import INDEX_LETTERS, PARTLY_READ, Condition, Said, Setting, binds
+from proofs_checks.language.tex.setting import (
+    INDEX_LETTERS,
+    PARTLY_READ,
+    Condition,
+    Said,
+    Setting,
+    Unclear,
+    binds,
+)
+
+_LETTERS = {*ascii_letters, *GREEK.values()} - INDEX_LETTERS
 
 
 @dataclass
@@ -40,22 +53,41 @@ class Doubts:
         found = sorted(dict.fromkeys(found), key=lambda each: _distance(each, goal))
         needed -= {name for name in needed if name in INDEX_LETTERS or binds(goal.text, name)}
         ties = (replace(each, kind="definition") for each in self._ties(goal, needed, found))
-        gravest = sorted([*ties, *found], key=lambda each: each.kind != "definition")
+        related = self._related(needed)
+        found = [replace(each, may_explain=self._bears_on(each, related)) for each in found]
+        gravest = sorted([*ties, *found], key=lambda each: (each.kind != "definition", not each.may_explain))
         distinct: dict[tuple[Span, str], Fault] = {}
         return tuple(each for each in gravest if distinct.setdefault((each.span, each.text), each) is each)
+
+    def _related(self, needed: set[str]) -> set[str]:
+        """The letters of these names, and of those that hypotheses tie to them."""
+        facts = (each.text for each in self.sound if each.is_hypothesis or each.kind == "definition")
+        groups = [
+            {_letter(name) for name in self.setting.names.free(text) if not binds(text, name)} & _LETTERS
+            for text in facts
+        ]
+        found, count = {*map(_letter, needed)}, -1
+        while count < len(found):
+            count = len(found)
+            found.update(*(each for each in groups if not each.isdisjoint(found)))
+        return found
+
+    def _bears_on(self, doubt: Fault, related: set[str]) -> bool:
+        """Words with no symbol among them speak of the method, its noise or its objective."""
+        subjects = {*map(_letter, self.habits.vectors | self.habits.functions | self.setting.names.sequences)}
+        return isinstance(doubt, Unclear) and not related.isdisjoint(
+            doubt.letters - INDEX_LETTERS or subjects
+        )
 
     def _ties(self, goal: Said, needed: set[str], doubts: list[Fault]) -> Iterator[Fault]:
         conditions = [each for each in doubts if isinstance(each, Condition)]
         for name in sorted(needed - self._constrained):
             stem = name.rstrip("_")
-            naming = [each for each in conditions if _letter(name) in each.letters]
             # Nobody means an iterate, an optimum or the objective to be arbitrary.
             is_special = name.endswith("_") and stem in self.habits.vectors and name not in self._mentioned
             is_special |= re.search("_(star|max|min|inf|opt|bar|hat|plus|at\\b)", name) is not None
             is_special |= stem in self.habits.functions | self.habits.samples.keys()
-            if naming:
-                yield naming[0]
-            elif is_special and doubts:
+            if is_special and doubts:
                 term = name + "t" * name.endswith("_")
                 yield Fault("", "definition", goal.span, "needs more", f"nothing was read about {term}")
         yield from (each for each in conditions if each.equates in needed)

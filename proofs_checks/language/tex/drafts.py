@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from proofs_checks.language.document import Fault
+from proofs_checks.language.document import Fault, Force
 from proofs_checks.language.tex.setting import Said
 
 _HEAD = "# What was read in {}. Correct it, and put into sentences what the comments say."
@@ -22,5 +22,5 @@ def draft(name: str, facts: Sequence[Said], supplied: Sequence[Said], skipped: S
 
 
 def _line(said: Said) -> str:
-    is_unsure = said.is_presumed or said.is_stale or bool(said.until and said.is_hypothesis)
+    is_unsure = said.force < Force.SURE or said.is_stale or bool(said.until and said.is_hypothesis)
     return "# " * is_unsure + said.text

@@ -23,6 +23,8 @@ _IDIOMS = _any_of(
     r"a \. s \.; s \. t \.; i \. i \. d \.; w \. l \. o \. g \.; as (?:above|before|usual); once and for all",
     "in the (?:interval|range)(?= [=§]|$)",
     r"(?:wish|seek) to(?= (?:min|opt)imi[sz]e an?\b(?:(?! (?:to|with|such|so|until|[=:])).)*$)",
+    r"without (?:further|any more|explicit) (?:mention|notice|comment|ado); ^say(?! we\b| that we\b)",
+    r"(?<=bounded ), say(?= =| ,|$)(?: ,)?; about which we know only; (?:never|not) too \w+(?= ?:)",
     "along with; (?<=for )a certain(?= [=§])",
     "with probability (?:one|1); almost surely; without (?:any )?loss of generality; as well(?: as)?",
     r"(?:for|in) (?:the sake of )?(?:simplicity|brevity|convenience|short|addition|turn|return)",
@@ -54,6 +56,7 @@ _GLUE |= _words(
     "and of to by as from onto into we us it one that which whose there here where such both also further",
     "moreover furthermore additionally now finally next then throughout henceforth everywhere below above",
     "will shall always again continuously twice uniformly conditionally independently globally",
+    "but need class small large enough so designates map mapping operator",
     "respectively strictly simply is are be being has have having satisfy satisfies satisfying admits",
 )
 _VERBS = re.compile(
@@ -137,6 +140,22 @@ _ASIDE = re.compile(
     r"|instead|rather|in contrast|as(?! we| a result| a consequence)|to)\b"
 )
 _ANEW = r"(?:we (?:\w+ )?)?(?:assume|suppose|let|fix|require|ask)\b"
+_OWN_VOICE = re.compile(
+    r"(?:^|[,;:] |\b(?:and|but|so) )(?:(?:also|further|now|then|finally|always) )*"
+    r"(?:let|suppose|assume|fix|take|pick|choose|set|put|define"
+    r"|consider|given|run|start\w*|call|write|denote)\b"
+    r"|\b(?:we|i|us) (?:\w+ ){0,2}(?:assume|suppose|fix|take|pick|choose|set|require|ask|need|impose"
+    r"|use|keep|receive|consider|study|run|work|are given|denote|write|(?:min|opt)imi[sz]e)\b"
+    r"|\b(?:is|are) (?:\w+ )?(?:assumed|supposed|chosen|required|imposed)\b"
+    r"|\b(?:our|the following|standing) (?:\w+ )?(?:assumptions?|hypothes[ie]s|conditions)\b"
+    r"|\b(?:our|the) set-?up\b|\bsubject (?:only )?to\b"
+)
+# A thing may have any name, where that is the subject of a known verb or stands before its symbol.
+_NAMED_THINGS = re.compile(
+    rf"\b(?:{'|'.join(_DETERMINERS)})(?: [\w'-]+){{1,3}}?"
+    r"(?= (?:§|(?:= )?(?:is|are|has|have|satisf\w+|obeys?)\b))"
+    r"|(?<=[=§] is an) [\w-]+|(?<=[=§] is a) [\w-]+"
+)
 _TURNS = r"but |(?:and|so) (?:we|the|it|its) "
 _CLAUSES = re.compile(rf"(?<=[,;:]) | (?=but |and {_ANEW})")
 _LISTED = re.compile(r"(?:(?:and|that|also|[=§,]) ?)*")
@@ -184,6 +203,11 @@ def is_straight(lead: str, is_plain: bool) -> bool:
     """
     opening = re.sub(r"(^|[,;:])(?:(?!\bwe\b)[^,;:])*$", "", lead) if is_plain else lead
     return not _is_twisted(lead) and not _is_confined(opening)
+
+
+def is_understood(lead: str) -> bool:
+    """Whether the authors suppose what follows in their own voice, or each governing word is known."""
+    return bool(_OWN_VOICE.search(lead)) or all(map(_is_known, _NAMED_THINGS.sub("", lead).split()))
 
 
 def is_unqualified(after: str, is_plain: bool) -> bool:

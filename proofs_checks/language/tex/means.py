@@ -11,6 +11,8 @@ from proofs_checks.language.tex.cursor import Cursor, Part, bare
 from proofs_checks.language.tex.habits import Mean
 from proofs_checks.language.tex.ranges import read_limits
 
+_TRAILING = {"forsome": "exists"} | dict.fromkeys(("forall", "forevery", "foreach"), "forall")
+
 
 def read_indicator(cursor: Cursor) -> Part:
     inside = cursor.scripts().get("_") or next(iter(cursor.arguments("(", "[", "{") or [[]]))
@@ -45,6 +47,9 @@ def read_mean(cursor: Cursor, letter: str) -> Part:
         while _goes_on(cursor):  # If the factor is not random, it is the same inside as outside.
             factor = cursor.factor()
             inside = replace(factor, text=f"{inside.text}*{factor.text}")
+        sign, after = cursor.peek(), cursor.peek(1)
+        if sign and after and sign.text in ("*", "/") and after.kind != "number" and after.text not in "EP":
+            cursor.notes.guesses.append(f"the mean is read as ending after {inside.text}")
         if is_doubtful:
             cursor.notes.guesses.append(f"the mean is read as that of all of {inside.text}")
     mean = _known(cursor, scripts.get("_", []), given, inside.text)
@@ -105,6 +110,16 @@ def _shape(row: list[Atom]) -> list[str]:
 
 def _event(cursor: Cursor, row: list[Atom]) -> Part:
     """`\\exists n \\in [T]: A` and `\\forall n \\le T: A` become `A for some n = 1..T` and the like."""
+    for place, atom in enumerate(row):
+        if (
+            place
+            and (word := _TRAILING.get(atom.text.replace(" ", "")))
+            and atom.kind in ("prose", "command")
+        ):
+            event = row[: place - (row[place - 1].kind == "punctuation")]
+            colon = Atom("punctuation", ":", atom.span)
+            row = [Atom("command", word, atom.span), *row[place + 1 :], colon, *event]
+            break
     if not row or row[0].text not in ("exists", "forall"):
         return Part(
             cursor.of(row).text.replace(", ", " and ")

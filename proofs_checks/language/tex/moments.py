@@ -22,7 +22,9 @@ _VARIANCE = r"\bvariances? (?:is |are )?(at most |bounded by |no (?:larger|more)
 def independent(phrase: Phrase) -> set[str]:
     """The sequences whose terms it calls independent."""
     found = (
-        each for each in re.finditer(_INDEPENDENT, phrase.words) if phrase.is_sure(each.end(), is_plain=True)
+        each
+        for each in re.finditer(_INDEPENDENT, phrase.words)
+        if phrase.is_asserted(each.end(), is_plain=True)
     )
     terms = (_TERM.fullmatch(phrase.pieces[int(each[1])].sides[0].text) for each in found)
     return {term[1] for term in terms if term and term[2]}

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from proofs_checks.language.document import Span
+from proofs_checks.language.document import Force, Span
 from proofs_checks.language.limits import MAX_SENTENCE_PARTS
 from proofs_checks.language.tex import english, wording
 from proofs_checks.language.tex.displays import Piece, pieces
@@ -111,6 +111,12 @@ class Phrase:
         """Those that have not been put to use."""
         return [piece for piece in self.pieces if piece.signs and piece not in self.used]
 
+    @property
+    def letters(self) -> frozenset[str]:
+        """Those outside what it claims."""
+        sides = (side for piece in self.pieces if piece not in self.claimed for side in piece.sides)
+        return frozenset(letter for side in sides for letter in side.notes.letters)
+
     def is_limit(self, piece: Piece) -> bool:
         """Whether it is the `T \\to \\infty` of 'as T tends to infinity'."""
         is_arrow = [sign.text for sign in piece.signs] == ["to"]
@@ -167,22 +173,32 @@ class Phrase:
         is_led = re.search(wording.LEADS_TO_VALUE, before)
         return bool(is_led and re.match(r"= ?(?:$|[.,;(]|(?:for|with|where|and|at|in|throughout)\b)", after))
 
-    def is_sure(self, start: int, is_plain: bool = False) -> bool:
-        """Whether the wording leaves what stands there as it is, so that a proof may rest on it.
+    def force(self, start: int, is_plain: bool = False) -> Force:
+        """That of a hypothesis there. Unknown words in running text may disown it in some unlisted way."""
+        before, is_running = self._around(start)[0], self.role in ("text", "heading")
+        if not self.is_unopposed(start, is_plain):
+            return Force.PRESUMED
+        if self.is_claimed(start):
+            is_announced = is_running and re.search(rf"\b(?:{wording.ANNOUNCES})\b", before)
+            return Force.PRESUMED if is_announced else Force.LIKELY
+        return Force.LIKELY if is_running and not english.is_understood(before) else Force.SURE
 
-        What `is_plain`, such as the sign of a constant, is not touched by a later part of the sentence.
-        """
+    def is_asserted(self, start: int, is_plain: bool = False) -> bool:
+        """Whether the wording lays down what stands there, just as it is."""
+        return self.is_unopposed(start, is_plain) and not self.is_claimed(start)
+
+    def is_unopposed(self, start: int, is_plain: bool) -> bool:
+        """What `is_plain`, such as the sign of a constant, is not touched by a later part of the sentence."""
         if self.is_cut:
             return False
         before, after = self._around(start)
         is_arrow = re.search(r"\\(?:implies|(?:R|Longr)ightarrow)", self.text) is not None
-        if re.compile(rf"§\d+ (?:implies{'|, hence' * is_arrow}) (?:that )?§").match(self.words, start):
+        implications = re.finditer(rf"§\d+ (?:implies{'|, hence' * is_arrow}) (?:that )?(§)", self.words)
+        if any(start in (each.start(), each.start(1)) for each in implications):
             return False
         if self.role == "text" and self.has(wording.IN_PASSING):
             return False
-        if self.is_claimed(start) or (
-            self.role not in ("assumption", "result") and english.is_remarked_on(after)
-        ):
+        if self.role not in ("assumption", "result") and english.is_remarked_on(after):
             return False
         return english.is_straight(before, is_plain) and english.is_unqualified(after, is_plain)
 

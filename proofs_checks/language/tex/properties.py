@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
 
+from proofs_checks.language.document import Force
 from proofs_checks.language.proofs.classes import CLASSES
 from proofs_checks.language.tex import wording
 from proofs_checks.language.tex.cursor import tight
@@ -36,6 +37,10 @@ class Property:
     piece: Piece | None = None
     is_sure: bool = True
 
+    @property
+    def force(self) -> Force:
+        return Force.SURE if self.is_sure else Force.PRESUMED
+
 
 def properties(phrase: Phrase, end: int, habits: Habits, sets: Set[str]) -> Iterator[Property]:
     """Those in the words before `end`. `sets` are the closed convex sets that are known so far."""
@@ -44,6 +49,7 @@ def properties(phrase: Phrase, end: int, habits: Habits, sets: Set[str]) -> Iter
     yield from _signs(phrase, words, habits)
     yield from _comparisons(phrase, words)
     sets = {*sets, *(each.head for each in classes if each.head)}
+    yield from _members(phrase, words, sets)
     yield from _minimisers(phrase, words, habits, sets)
     for match in (
         each for pattern in wording.DIAMETERS for each in re.finditer(pattern, words) if len(sets) == 1
@@ -93,7 +99,7 @@ def _text(phrase: Phrase, number: str | None) -> str:
 
 def _space_after(phrase: Phrase, end: int) -> str:
     """The X of 'convex and L-smooth on X', or nothing for the whole space. It is ? if X is not a name."""
-    same_subject = r"(?:(?!\b(?:is|be|are|has|let|then|where|minimi\w+)\b)[^.;:])*?"
+    same_subject = r"(?:(?!\b(?:is|be|are|has|let|then|where|minim\w+|attain\w+)\b)[^.;:])*?"
     match = re.compile(
         rf"{same_subject} (?:on|over)(?P<words>(?: [a-z-]+){{0,4}})(?: §(?P<space>\d+))?"
     ).match(phrase.words, end)
@@ -110,6 +116,7 @@ def _classes(phrase: Phrase, end: int, habits: Habits) -> Iterator[Property]:
             constant = phrase.pieces[int(match["constant"])] if "{}" in template else None
             value = constant.sides[0].text if constant else ""
             name, between = _subject(phrase, words, match, habits, "set" in template)
+            between = "" if "set" in template else between
             if not name or name == value or (constant and (constant.fault or "," in constant.text)):
                 continue
             if letter := re.match("(L|mu)-", template):
@@ -125,15 +132,35 @@ def _classes(phrase: Phrase, end: int, habits: Habits) -> Iterator[Property]:
             is_sure = bool(is_followed) and not re.search(rf"\b(?:{wording.OTHER_SUBJECT})\b", between)
             if re.search("(?:ness|ity)$", match[0]):  # A noun names a class without saying that it holds.
                 is_sure &= phrase.role != "text" or phrase.mood(match.start()) == Mood.SUPPOSED
-            is_sure &= not (phrase.role == "text" and re.match(wording.OF_ANY_FUNCTION, phrase.words))
-            is_sure &= phrase.role != "definition"
+            is_general = "set" not in template and re.match(wording.OF_ANY_FUNCTION, phrase.words)
+            is_sure &= not (phrase.role == "text" and is_general)
+            is_sure &= phrase.role != "definition" and not re.match(
+                r"[^§]* respectively", words[match.end() :]
+            )
             is_gradient = name.startswith("∇") or phrase.has(wording.OF_GRADIENT, 0, match.start())
             kind = template.replace("Lipschitz", "smooth") if is_gradient else template
-            name = name.removeprefix("∇")
-            head, space = (name, "") if "set" in kind else ("", _space_after(phrase, match.end()))
-            for text, holds in _sentences(name, kind, value, space, name in habits.fields):
-                phrase.read.append(match.span())
-                yield Property(f"Assume {text}", name, match.start(), head, is_sure=is_sure and holds)
+            space = "" if "set" in kind else _space_after(phrase, match.end())
+            for each in (each.removeprefix("∇") for each in _listed_with(name, phrase, match, habits)):
+                for text, holds in _sentences(each, kind, value, space, each in habits.fields):
+                    phrase.read.append(match.span())
+                    head = each * ("set" in kind)
+                    yield Property(f"Assume {text}", each, match.start(), head, is_sure=is_sure and holds)
+
+
+def _listed_with(name: str, phrase: Phrase, match: re.Match[str], habits: Habits) -> list[str]:
+    """The name and its fellows in 'f and g are both convex' and 'convex functions f, g'."""
+    before = re.search(wording.SUBJECTS_BEFORE, phrase.words[: match.start()])
+    after = re.compile(wording.SUBJECTS_AFTER).match(phrase.words, match.end())
+
+    def nature(each: str) -> tuple[bool, ...]:
+        is_function = each.removeprefix("∇") in habits.functions
+        is_name = re.fullmatch(rf"∇?{NAME}(_\w+)?", each) is not None
+        return is_name, is_function, each.startswith("∇"), is_function or each[:1].isupper()
+
+    for listed in filter(None, (before, after)):
+        if name in (names := [_text(phrase, number) for number in re.findall(r"\d+", listed[1])]):
+            return [each for each in names if nature(each) == nature(name)]
+    return [name]
 
 
 def _sentences(name: str, kind: str, constant: str, space: str, is_field: bool) -> Iterator[tuple[str, bool]]:
@@ -170,7 +197,7 @@ def _subject(
 
     after = re.match(r"(?:[ ,_]|and |§\d+ -\S+ )*((?:[a-z-]+ ){0,3})§(\d+)", rest)
     if after and not re.search(r"\b(?:with|on|over|in|of|for|where|that|is|let|then|has|at|to)\b", after[1]):
-        is_noun = re.search(r"(?:function|objective|loss|set) $", after[1] or f"{match[0]} ")
+        is_noun = re.search(r"(?:function|objective|loss|set)s? $", after[1] or f"{match[0]} ")
         if (is_noun or not after[0].strip().startswith((",", "and"))) and (
             name := named(after[2], bool(is_noun))
         ):
@@ -231,18 +258,29 @@ def _comparisons(phrase: Phrase, words: str) -> Iterator[Property]:
         yield Property(
             "Assume " + (" < " if match[2] else " <= ").join([low, name, high]), name, match.start()
         )
-    for match in re.finditer(wording.WITHIN, words):
-        name, space = (_text(phrase, number) for number in match.groups())
-        is_subject = not re.search(r"\b(?:of|at|to|in|on) $", words[: match.start()])
-        if is_subject and name.isidentifier() and re.fullmatch(r"[A-Z]\w*|[(\[][^,]*, [^,]*[)\]]", space):
-            phrase.read.append(match.span())
-            yield Property(f"Assume {name} in {space}", name, match.start())
     for match in re.finditer(wording.COMPARED, words):
         name, bound = _text(phrase, match["term"]), _text(phrase, match["bound"])
         # After 'of' or 'at', the name is not what is compared.
         if re.fullmatch(NAME, name) and not re.search(r"\b(?:of|at|to|in|on) $", words[: match.start()]):
             phrase.read.append(match.span())
             yield Property(f"Assume {name} {'<=' if match['below'] else '>='} {bound}", name, match.start())
+
+
+def _members(phrase: Phrase, words: str, sets: Set[str]) -> Iterator[Property]:
+    for match in re.finditer(wording.WITHIN, words):
+        listed = [
+            phrase.pieces[int(each)] for each in re.findall(r"\d+", f"{match['names']} {match['more']}")
+        ]
+        is_object = re.search(r"\b(?:of|at|to|in|on) $", words[: match.start()]) is not None
+        space = _text(phrase, match["space"])
+        if re.fullmatch(r"[A-Z]\w*|[(\[][^,]*, [^,]*[)\]]", space) and not re.fullmatch(WHOLE_SPACE, space):
+            for name in (each.text for each in listed[is_object:] if each.text.isidentifier()):
+                phrase.read.append(match.span())
+                yield Property(f"Assume {name} in {space}", name, match.start())
+    for match in re.finditer(wording.IN_ALL_SETS, words) if len(sets) == 2 else ():
+        if (name := _text(phrase, match[1] or match[2])).isidentifier():
+            phrase.read.append(match.span())
+            yield from (Property(f"Assume {name} in {each}", name, match.start()) for each in sorted(sets))
 
 
 def _minimisers(phrase: Phrase, words: str, habits: Habits, sets: Set[str]) -> Iterator[Property]:

@@ -1,8 +1,8 @@
 """What the sentences of a paper assume, define and claim.
 
 To take a claim for a hypothesis would make a false line `proved`, so only wording that is understood brings
-one in. Any other formula that may be in force is presumed: a counterexample must meet it, and no proof may
-use it. What is left becomes a doubt, under which no line is called refuted.
+one in surely. Any other formula that may be in force has a lesser `Force`. What is left becomes a doubt,
+under which no line is called refuted.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from proofs_checks.language.document import Kind
+from proofs_checks.language.document import Force, Kind
 from proofs_checks.language.tex import wording
 from proofs_checks.language.tex.displays import Piece, label_of, with_minima
 from proofs_checks.language.tex.habits import Habits, equated_name
@@ -104,7 +104,9 @@ class Prose:
         is_worded = role in ("definition", "algorithm") or phrase.has(wording.DEFINES, 0, place)
         is_new = self.is_new(piece) or _is_start(piece) or (self._is_sole(piece) and phrase.ends_with(piece))
         return (
-            is_update or is_worded or (is_new and phrase.is_sure(place) and not phrase.has(wording.PRAISES))
+            is_update
+            or is_worded
+            or (is_new and phrase.is_asserted(place) and not phrase.has(wording.PRAISES))
         )
 
     def _is_sole(self, piece: Piece) -> bool:
@@ -193,9 +195,12 @@ class Prose:
             if each.about in self.own and each.text.startswith(f"Assume {each.about} "):
                 self._narrow(self.own[each.about], each.text.removeprefix("Assume "), phrase)
                 continue
-            is_sure = each.is_sure and phrase.is_sure(each.place, is_plain=True)
-            if is_sure or phrase.may_hold(each.place):
-                self._say("assumption", each.text, phrase, each.about, each.head, each.piece, is_sure)
+            force = min(each.force, phrase.force(each.place, is_plain=True))
+            declares = bool(each.head) and phrase.is_unopposed(each.place, is_plain=True)
+            if declares or (_is_sign(each.text) and phrase.is_asserted(each.place, is_plain=True)):
+                force = each.force
+            if force or phrase.may_hold(each.place):
+                self._say("assumption", each.text, phrase, each.about, each.head, each.piece, force)
         for term in phrase.drawn():
             is_parameter = phrase.role == "text" and "_" not in term and term in setting.seen
             if re.fullmatch(rf"{NAME}(_[A-Za-z]+)*", term) and not is_parameter:
@@ -238,7 +243,7 @@ class Prose:
         about: str,
         head: str = "",
         piece: Piece | None = None,
-        is_sure: bool = True,
+        force: Force = Force.SURE,
     ) -> None:
         span, own = piece.span if piece else phrase.span, dict(self.own)
         if piece and piece.over:
@@ -251,30 +256,37 @@ class Prose:
         quote = doubt(phrase).text
         said = Said(kind, headers + text, span, head, quote, label, is_choice=is_choice, until=self.until)
         said = replace(said, item=tuple(filter(None, phrase.tags)))
-        if (said.is_hypothesis or is_choice) and (self.only_presumes or not is_sure):
-            said = said.presumed()
-            phrase.is_presumed |= not self.setting.assumes(said.text)
+        force = Force.PRESUMED if self.only_presumes else force
+        if (said.is_hypothesis or is_choice) and force < Force.SURE:
+            said = said.weakened(force)
+            phrase.is_presumed |= said.is_presumed and not self.setting.assumes(said.text)
         self.setting.add(with_notes(said, [piece] if piece else [], guesses))
 
     def assume(self, piece: Piece, phrase: Phrase, is_supposed: bool = True) -> None:
-        """It is only presumed, unless it `is_supposed` in words that are understood."""
+        """It is not sure, unless it `is_supposed` in words that are understood."""
         place, is_plain = phrase.place(piece), is_on_parameters(piece) and not subscripts(piece.text)
-        is_sure = is_supposed and phrase.is_sure(place, is_plain)
-        if piece.fault or self._is_for_some(phrase) or not (is_sure or phrase.may_hold(place)):
+        force = phrase.force(place, is_plain)
+        if not is_supposed:
+            # An equation may be one choice among others. No result follows from a mention of itself.
+            is_idle = piece.signs[0].text == "=" or piece.text in self._habits.restated
+            force = min(force, Force.PRESUMED if is_idle else Force.LIKELY)
+        elif _is_sign(piece.text) and phrase.is_asserted(place, is_plain):
+            force = Force.SURE
+        if piece.fault or self._is_for_some(phrase) or not (force or phrase.may_hold(place)):
             return
         if ".." in piece.text and re.fullmatch(NAME, name := piece.sides[0].text):
             self._give_sort("Integers", name, phrase)
         if match := re.fullmatch(r"(.*) in ∂(\w+)\((.*)\)", piece.text):
             phrase.used.add(piece)
-            self._say("assumption", subgradient(*match.groups()), phrase, piece.text, "", piece, is_sure)
-        elif not self._name_minimum(piece, phrase, is_sure) and "@" not in piece.text:
+            self._say("assumption", subgradient(*match.groups()), phrase, piece.text, "", piece, force)
+        elif not self._name_minimum(piece, phrase, force) and "@" not in piece.text:
             phrase.used.add(piece)
             label = f"({label_of(piece.labels)}): " * bool(piece.labels)
             for formula in [*at_the_iterates(piece.formula, self._habits)] or [piece.formula]:
                 formula = given_the_past(formula, self.setting.independent)
                 for name in self._arbitrary_points(formula, phrase):
                     self.own[name] = Quantifier(name, f"all {name}")
-                self._say("assumption", f"Assume {label}{formula}", phrase, formula, "", piece, is_sure)
+                self._say("assumption", f"Assume {label}{formula}", phrase, formula, "", piece, force)
 
     def _arbitrary_points(self, formula: str, phrase: Phrase) -> set[str]:
         """Outside a result, a point that nothing has brought in stands for every point."""
@@ -300,7 +312,7 @@ class Prose:
         names = {side.text for place in places for side in phrase.pieces[int(place)].sides}
         return not names.isdisjoint(subscripts(" ".join(piece.text for piece in phrase.pieces)))
 
-    def _name_minimum(self, piece: Piece, phrase: Phrase, is_sure: bool) -> bool:
+    def _name_minimum(self, piece: Piece, phrase: Phrase, force: Force) -> bool:
         """`x^* = argmin f`, and `f^* = min f`, which is read only as a lower bound."""
         match = re.match(r"(\w+|\w+\(\w+\)) (?:in|:?=) (argmin|least)\((\w+), (\w*)\)( > -inf)?$", piece.text)
         if match is None or re.match(r"[A-Z]\w* :?= argmin", piece.text):  # That is the set of them all.
@@ -309,7 +321,7 @@ class Prose:
         space = space or self._habits.domains.get(function, "")
         bound = [lower_bound(name, function, space)]
         for text in minimiser(name, function, space) if word == "argmin" else bound:
-            self._say("assumption", text, phrase, about=name, is_sure=is_sure)
+            self._say("assumption", text, phrase, about=name, force=force)
         if word == "least" and "(" not in name:
             self.setting.doubts.append(guess(piece.span, f"{name} is read as any lower bound of {function}"))
         phrase.used.add(piece)
@@ -334,9 +346,9 @@ class Prose:
         )
         is_naming |= _is_start(piece) and head.text[:-2] in self._habits.stepped and self.is_new(piece)
         is_sole = self._is_sole(piece) and (self.is_new(piece) or "+1}" in head.text)
-        if not (sign == ":=" or phrase.is_sure(place) or (is_naming and phrase.may_hold(place, is_sole))):
+        if not (sign == ":=" or phrase.is_asserted(place) or (is_naming and phrase.may_hold(place, is_sole))):
             return False
-        if self._name_minimum(piece, phrase, is_sure=True):
+        if self._name_minimum(piece, phrase, Force.SURE):
             return True
         if sign not in ("=", ":=") or match is None or ".." in rest[0].text:
             return False
@@ -374,6 +386,7 @@ class Prose:
             head.text.partition("(")[0],
             head.text,
             replace(piece, sides=[head, rest[0]]),
+            Force.SURE if is_naming or is_sole or sign == ":=" else phrase.force(place),
         )
         self.own = own
         return True
@@ -388,6 +401,14 @@ def _is_bound_on_parameters(piece: Piece) -> bool:
     """Beside a finding, it is more likely the condition under which that holds."""
     is_bound = all(sign.text in ("<", "<=", ">", ">=", "in") for sign in piece.signs)
     return is_bound and is_on_parameters(piece) and not subscripts(piece.text)
+
+
+def _is_sign(text: str) -> bool:
+    """Such as `c > 0` and `0 <= b < 1`. No author mentions one only to disown it in unlisted words."""
+    return (
+        re.fullmatch(r"(Assume )?(\w+ >=? [01]|0 <=? \w+( <=? 1)?|\w+ in [(\[]0, (1|inf)[)\]])", text)
+        is not None
+    )
 
 
 def _is_start(piece: Piece) -> bool:

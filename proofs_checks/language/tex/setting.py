@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from proofs_checks.language.document import Fault, Kind, Span
+from proofs_checks.language.document import Fault, Force, Kind, Span
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.limits import MAX_SETTING
 from proofs_checks.language.names import GREEK, spelling_key, spelt_out, subscripted
@@ -50,7 +50,7 @@ class Said:
         doubts: The guesses that it rests on; for a step or a result, also what was not read before it.
         fault: Why a step or a result is outside the language.
         is_choice: Whether it gives a value to a parameter that is in use already, and so assumes something.
-        is_presumed: Whether only a counterexample has to meet it, since it may not be a hypothesis.
+        force: How surely it is a hypothesis, if it is one.
         until: The place of the passage at which its section ends, if it is not meant for the whole paper.
         is_stale: Whether that section has ended. It then counts only for a result that needs its names.
         item: The names of its item in a list of hypotheses.
@@ -66,7 +66,7 @@ class Said:
     doubts: tuple[Fault, ...] = ()
     fault: str = ""
     is_choice: bool = False
-    is_presumed: bool = False
+    force: Force = Force.SURE
     until: int | None = None
     is_stale: bool = False
     item: tuple[str, ...] = ()
@@ -79,31 +79,40 @@ class Said:
     def is_hypothesis(self) -> bool:
         return self.kind == "assumption" and "Assume " in self.text
 
+    @property
+    def is_presumed(self) -> bool:
+        return self.force == Force.PRESUMED
+
     def lapsed(self) -> Said:
         """What is left of it after its section: a name keeps its meaning, and a hypothesis is presumed."""
         if self.is_hypothesis or self.is_choice:
             note = Fault("", "assumption", self.span, LAPSED, self.quote)
-            return replace(self.presumed(), until=None, is_stale=True, doubts=(*self.doubts, note))
+            return replace(self.weakened(), until=None, is_stale=True, doubts=(*self.doubts, note))
         return replace(self, until=None, is_stale=True)
 
-    def presumed(self) -> Said:
+    def weakened(self, force: Force = Force.PRESUMED) -> Said:
         text = self.text.replace("Let ", "Assume ")
         head = self.head * (self.kind == "assumption")
-        return replace(self, kind="assumption", text=text, head=head, is_presumed=True)
+        return replace(self, kind="assumption", text=text, head=head, force=force)
 
 
 @dataclass(frozen=True)
-class Condition(Fault):
-    """A sentence that lays something down, and was not wholly read.
+class Unclear(Fault):
+    """A sentence that may say more of its `letters` than was read."""
+
+    letters: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Condition(Unclear):
+    """One that lays something down.
 
     Attributes:
-        letters: Those that it speaks of.
-        is_opaque: Whether it has a formula that was not read, or says in words alone what is not understood.
+        is_opaque: Whether it has a formula that was not read.
         equates: The name whose value it states, if it does.
         until: The place of the passage at which it ends, if it does.
     """
 
-    letters: frozenset[str] = frozenset()
     is_opaque: bool = True
     equates: str = ""
     until: int | None = None
@@ -189,17 +198,17 @@ def doubt(phrase: Phrase, message: str = "") -> Fault:
     is_used = (phrase.used or phrase.read) and not phrase.relations
     message = message or (PRESUMED if phrase.is_presumed else PARTLY_READ if is_used else "was not read")
     text = phrase.text if len(phrase.text) < 200 else f"{phrase.text[:197]}..."
-    return Fault("", "assumption", phrase.span, message, text)
+    if not phrase.may_say_more():
+        return Fault("", "assumption", phrase.span, message, text)
+    return Unclear("", "assumption", phrase.span, message, text, letters=phrase.letters)
 
 
 def condition(phrase: Phrase, message: str = "", until: int | None = None) -> Fault:
     """The doubt about a sentence that assumes something, or says what a method does."""
     if not (message or phrase.may_say_more()):
         return doubt(phrase)
-    is_opaque = bool(phrase.relations) or not any(each.signs and "@" not in each.text for each in phrase.used)
-    sides = (side for piece in phrase.pieces if piece not in phrase.claimed for side in piece.sides)
-    letters = frozenset(letter for side in sides for letter in side.notes.letters)
-    return Condition(**vars(doubt(phrase, message)), letters=letters, is_opaque=is_opaque, until=until)
+    parts: dict[str, Any] = vars(doubt(phrase, message)) | {"letters": phrase.letters}
+    return Condition(**parts, is_opaque=bool(phrase.relations), until=until)
 
 
 def guess(span: Span, reading: str) -> Fault:
@@ -279,12 +288,12 @@ class Setting:
         for place, each in enumerate(self.facts):
             is_named = self.names.free(each.text.removeprefix("Assume")) == {name}
             if each.is_hypothesis and (is_named or any(part in each.text for part in parts)):
-                self.facts[place] = each.presumed()
+                self.facts[place] = each.weakened()
 
     def presume(self, items: Set[tuple[str, ...]]) -> None:
         """From now on, what these items of a list assume is only presumed."""
         self.facts = [
-            each.presumed() if each.is_hypothesis and each.item in items else each for each in self.facts
+            each.weakened() if each.is_hypothesis and each.item in items else each for each in self.facts
         ]
 
     @property
@@ -363,7 +372,8 @@ class Setting:
             return
         for place, old in enumerate(self.facts):
             if old.text == said.text:
-                is_stronger = old.is_stale or (not said.is_presumed and (old.is_presumed or old.until))
+                outlasts = bool(old.until) and said.force == old.force > Force.PRESUMED
+                is_stronger = old.is_stale or said.force > old.force or outlasts
                 self.facts[place] = said if is_stronger else old
                 return
         if len(self.facts) >= MAX_SETTING:  # The oldest of what is not in force makes room.

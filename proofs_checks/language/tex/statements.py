@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from proofs_checks.language.document import Force
 from proofs_checks.language.tex import wording
 from proofs_checks.language.tex.displays import Piece, span_as_chain
 from proofs_checks.language.tex.goals import goal
@@ -97,7 +98,7 @@ def _is_of_one_step(prose: Prose, piece: Piece, phrase: Phrase, claims: list[Pie
                 and not _is_quantified_again(name, phrase, place)
             ):
                 return True
-        elif name in subscripts(piece.text) and phrase.is_sure(place):
+        elif name in subscripts(piece.text) and phrase.is_asserted(place):
             side = max((each.text for each in piece.sides), key=lambda text: text.count(f"_{name}"))
             following = re.sub(rf"_{name}\b", f"_{{{name}+1}}", side)
             if following != side and any(each.sides[0].text == following for each in claims):
@@ -137,15 +138,15 @@ def _keep_quantifier(prose: Prose, each: Quantifier, phrase: Phrase, conclusions
     if (is_clock or (is_used and conclusions)) and not setting.is_parameter(each.name):
         setting.quantifiers[each.name] = each
     elif each.piece and not each.text.startswith("all ") and (conclusions or not is_used):
-        is_presumed = not phrase.is_sure(phrase.place(each.piece), is_plain=True)
-        phrase.is_presumed |= is_presumed
+        force = phrase.force(phrase.place(each.piece), is_plain=True)
+        phrase.is_presumed |= force == Force.PRESUMED
         setting.add(
             Said(
                 "assumption",
                 f"Assume {span_as_chain(each.text)}",
                 each.piece.span,
                 quote=doubt(phrase).text,
-                is_presumed=is_presumed,
+                force=force,
             )
         )
 

@@ -134,7 +134,7 @@ def _values_out_of_nowhere(phrase: Phrase, setting: Setting) -> Iterator[Conditi
         is_term = name.endswith("_") and re.fullmatch(r"\w+(\{[^{}]*\})?", left)
         if is_term and piece.signs[0].text == "=" and name not in known:
             reason = doubt(phrase, f"gives a value to {left}, of which no definition was read")
-            yield Condition(**vars(reason), equates=name)
+            yield Condition(**vars(reason), is_opaque=False, equates=name)
 
 
 def _displays(phrase: Phrase) -> list[Piece]:

@@ -58,9 +58,10 @@ class Passage:
 
 _ROLES = {
     "proof": r"proof|^pf",
-    "assumption": r"assum|hypoth|condition|setting|set-?up|^ass?m?p?\b|^hyp",
+    "assumption": r"assum|hypoth|condition|setting|set-?up|^ass?m?p?\b|\bhyp|^[ah] \w",
     "definition": r"defin|^de?fn?\b|notation",
-    "result": r"lemm|^lem\b|theorem|^the?o?m\b|propo|^prop\b|[ck]oroll|^cor\b|claim|fact|result|observ|satz",
+    "result": r"lemm|^lem\b|theorem|^the?o?m\b|propo|^prop\b|[ck]oroll|^cor\b|claim|fact"
+    r"|result|observ|satz|statement|assertion",
     "algorithm": r"^algorithm|^figure|^procedure",
     "aside": r"^rem|example|exercise|problem|conjecture|note|question|abstract|^table|bibliography|tikz",
 }
@@ -188,8 +189,7 @@ class Structure:
             kind, command = written(stream.argument()), "\\" + written(stream.argument())
             self._commands.add(command)
         title = self._titles.get(kind.rstrip("*"), kind)
-        role = next((role for role, words in _ROLES.items() if re.search(words, title, re.IGNORECASE)), None)
-        role = role or ("aside" if kind in self._titles else None)
+        role = _role(title) or ("aside" if kind in self._titles else None)
         if role in ("proof", "result", "assumption") and name != _BY_HAND:
             self._end(_BY_HAND, stream)
         parent = next(reversed(self._open_passages), None)
@@ -201,12 +201,19 @@ class Structure:
             role, token.span, title.split()[0], items(heading or []), parent=parent, restates=command
         )
         if role == "proof":
+            self._promote_unnamed()
             passage.heading += self._heading if _is_proof_heading(self._heading) else []
             passage.restates = self._restated
         if role in ("proof", "result") and name != _BY_HAND:
             self._heading, self._restated = self._heading if role == "result" and parent else [], ""
         self._open.append((name, passage))
         self.passages.append(passage)
+
+    def _promote_unnamed(self) -> None:
+        """An environment of an unknown name that a proof follows is a result."""
+        last = next((each for each in self.passages[::-1] if not all(map(_is_break, each.items))), None)
+        if last and last.role == "aside" and not last.parent and _role(last.title) is None:
+            last.role = "result"
 
     def _end(self, name: str, stream: Stream) -> None:
         names = [each for each, _ in self._open]
@@ -221,6 +228,14 @@ class Structure:
                 last.role = "aside"  # It only leads up to a proof.
         while name == "document" and stream:
             stream.take()
+
+
+def _role(title: str) -> str | None:
+    return next((role for role, words in _ROLES.items() if re.search(words, title, re.IGNORECASE)), None)
+
+
+def _is_break(item: Word | Maths) -> bool:
+    return isinstance(item, Word) and item.kind == "break"
 
 
 def _is_proof_heading(heading: list[Word | Maths]) -> bool:

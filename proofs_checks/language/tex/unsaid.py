@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from proofs_checks.language.document import Span
+from proofs_checks.language.document import Force, Span
 from proofs_checks.language.names import GREEK
 from proofs_checks.language.tex.habits import Habits
 from proofs_checks.language.tex.setting import INDEX_LETTERS, Said, Setting, binds, guess, subscripts
@@ -61,8 +61,9 @@ class Unsaid:
             if re.search(rf"{re.escape(name)}(?:[\w']*|\{{[^{{}}]*\}})(?:\(| is )", texts)
         }
 
-    def _guessed(self, formula: str, reading: str, header: str = "") -> Said:
-        return Said("assumption", f"{header}Assume {formula}", self.span, doubts=(guess(self.span, reading),))
+    def _guessed(self, formula: str, reading: str, header: str = "", force: Force = Force.SURE) -> Said:
+        doubts = (guess(self.span, reading),)
+        return Said("assumption", f"{header}Assume {formula}", self.span, doubts=doubts, force=force)
 
     def _each_step(self, name: str) -> tuple[str, str]:
         """The header and the term by which to say something of a name, which may be a sequence."""
@@ -97,7 +98,9 @@ class Unsaid:
             if minimum := re.fullmatch(r"Assume ((\w+)\(\w+\)) <= \2\(y'\) for all y'.*", said.text):
                 names = (f"{minimum[2]}_{mark}" for mark in ("star", "min", "opt"))
                 for name in filter(self._may_be_least, names):
-                    yield self._guessed(f"{name} = {minimum[1]}", f"{name} is read as {minimum[1]}")
+                    yield self._guessed(
+                        f"{name} = {minimum[1]}", f"{name} is read as {minimum[1]}", "", said.force
+                    )
 
     def _may_be_least(self, name: str) -> bool:
         """Whether the paper uses it, and has neither defined it nor called it a mere lower bound."""
@@ -134,8 +137,8 @@ class Unsaid:
         """A step size and the constant of a class are positive. A counterexample must have others so too."""
         if self.setting.is_complete:
             return
-        sure = [each.text for each in self.sound if each.is_hypothesis and not each.is_presumed]
-        texts = "\n".join([*sure, *self.setting.supplied])
+        usable = [each.text for each in self.sound if each.is_hypothesis and not each.is_presumed]
+        texts = "\n".join([*usable, *self.setting.supplied])
         everything = " ".join(each.text for each in self.sound)
         positive = {*re.findall(r" is (\w+)-", texts), *self.setting.step_sizes}
         quantified = {name for each in self.sound for name in self._used if binds(each.text, name)}
@@ -151,7 +154,7 @@ class Unsaid:
             if name in positive:
                 yield self._guessed(f"{term} > 0", f"{term} is read as positive", header)
             elif self.setting.doubts and stem.partition("_")[0] in _USUALLY_POSITIVE:
-                yield Said("assumption", f"{header}Assume {term} > 0", self.span, is_presumed=True)
+                yield Said("assumption", f"{header}Assume {term} > 0", self.span, force=Force.PRESUMED)
 
     @cached_property
     def _random(self) -> list[str]:

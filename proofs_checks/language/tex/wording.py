@@ -24,7 +24,8 @@ DEMANDS = either(
     "fix",
     r"(?<!under )(?<!these )(?<!this )(?:assumption|hypothes[ie]|requirement)s?(?= is| are| that| :| on)",
     r"requir(?:e|ed); ask; demand; impose; insist; postulate; stipulate; consider; study",
-    r"subject (?:only )?to; (?:is|are) taken to; we take it that",
+    r"subject (?:only )?to; (?:is|are) taken to; we take it that; ^say(?! \S+ :| that we| we)",
+    r"(?:chosen|picked|taken|tuned|selected|set) (?:so|such) that",
     "we (?:do |only |also )?need",
 )
 # What one of those governs ends here.
@@ -34,7 +35,7 @@ IS_SUPPOSED = r"[^,\x3b]*\b(?:(?:is|are) (?:\w+ )?(?:assumed|supposed|required|i
 RESTRICTS = either(
     "takes?; chooses?; chosen; picks?; given; runs?; define; put; sets?; under; throughout; from now on",
     r"start\w*; initiali[sz]\w+; satisf\w+; obey\w*; everywhere; where; here; with; us(?:es?|ing); after",
-    "in (?:place|force|effect); (?:small|large) enough that; so (?:small|large) that",
+    "in (?:place|force|effect); \\w+ enough that; so \\w+ that",
 )
 LEADS_TO_VALUE = r"\b(?:is|are|equals?|(?:fixed|kept|set|given|chosen) (?:at|to|by|as)|schedule|rule)(?: :)?$"
 # With one of these, a value is one among others.
@@ -64,15 +65,17 @@ SETUP_TITLES = either(
     "definition; method; algorithm; scheme; formulation; overview; main result",
 )
 SIDE_TITLES = either(r"case\b; example; experiment; numerical; simulation; related; discussion; motivat")
+_SHOWS = r"show\w*(?! (?:us|the \w+) an? )"
 # What follows one of these is claimed, and not assumed.
 INFERS = either(
-    r"so(?! (?:small|large) (?:that|as)| (?:is|are) the (?:\S+ ){0,2}"
+    r"(?<!chosen )(?<!picked )(?<!taken )(?<!tuned )(?<!selected )(?<!set )"
+    r"so(?! (?!that)\w+ (?:that|as)\b| do(?:es)? | (?:is|are) the (?:\S+ ){0,2}"
     "(?:restriction|assumption|condition|requirement))",
     r"then; hence; thus; therefore; consequently; since; because; follows that; impl(?:y|ies|ying)",
-    r"show\w*; prove\w*; claim; recall; (?:note|notice|observe|see|check|verify)(?= that); entails?",
-    r"(?:gives?|yields?|obtain|get)(?! (?:us )?an? ); consequence; known that; leads? to; says; states",
+    rf"{_SHOWS}; prove\w*; claim; recall; (?:note|notice|observe|see|check|verify)(?= that); entails?",
+    r"(?:gives?|yields?|obtain|get)(?! (?:us )?an? | to ); consequence; known that; leads? to; says; states",
     r"makes",
-    r"turns out; (?:shall|will) see; true that; ^by(?! §); by (?:\S+ ){1,2}inequality; ^in particular",
+    r"turns out; (?:shall|will) see; true that; ^by(?! [=§]|$); by (?:\S+ ){1,2}inequality; ^in particular",
 )
 # So is what follows one of these, though a proof may also choose a value with them.
 DERIVES = either(
@@ -89,7 +92,7 @@ QUALIFIED_CITATION = either(
 )
 # In running text, what follows one of these is a finding of the paper, and no part of its setting.
 ANNOUNCES = either(
-    r"show\w*; prov(?:e|es|ed|ing); claim\w*; establish\w*; (?<!learning )rates?; deriv\w+",
+    rf"{_SHOWS}; prov(?:e|es|ed|ing); claim\w*; establish\w*; (?<!learning )rates?; deriv\w+",
     "(?:goal|aim|want)(?! (?:is )?to (?:min|opt)imi[sz]e(?:(?! (?:to|with|such|so|until|[=:])).)*$)",
     "(?<!in all our )(?<!in all the )(?<!in all )(?<!in every )results?",
     r"achiev\w+; converg\w+; guarantees?; contributions?; reach\w*; enjoys?",
@@ -130,8 +133,8 @@ OTHER_SUBJECT = either(
 # A class is not read before any other word, as in 'convex in its first argument'.
 FOLLOWS_CLASS = either(
     r"$; [.,():\x3b_]; §\d+; and; with; where; then; for; that; which; whose; such; satisf\w+; i; as",
-    r"(?:sub)?differentiable; function; objective; loss; of; on; over; everywhere; too; but",
-    "risk; cost; potential; throughout; map(?:ping)?; (?:sub)?set; domain; region; body; continuous",
+    r"(?:sub)?differentiable; functions?; objective; loss; of; on; over; everywhere; too; but",
+    "risk; cost; potential; throughout; map(?:ping)?; (?:sub)?sets?; domain; region; body; continuous",
     "(?:non-?)?convex; concave; smooth; lipschitz; strongly; operator; field",
 )
 # A step in a sentence with one of these may be a wish or a special case, and not a claim.
@@ -190,8 +193,8 @@ _ALSO = "(?: (?:,|and|bounded|non-?empty))*"
 _LIPSCHITZ = "lipschitz(?:ian)?(?:[ -]continuous)?"
 # How a proof document names each class, and how a paper does. The first that fits is taken.
 CLASSES = (
-    ("a closed convex set", f"(?:closed|compact){_ALSO} convex(?: (?:sub)?set)?"),
-    ("a closed convex set", f"convex{_ALSO} (?:closed|compact)(?: (?:sub)?set)?"),
+    ("a closed convex set", f"(?:closed|compact){_ALSO} convex(?: (?:sub)?sets?)?"),
+    ("a closed convex set", f"convex{_ALSO} (?:closed|compact)(?: (?:sub)?sets?)?"),
     ("{}-strongly convex", f"{_CONSTANT} -? ?strongly[ -]convex"),
     ("{}-strongly convex", f"strongly[ -]convex {_WITH_CONSTANT}"),
     ("{}-strongly convex", f"{_CONSTANT} -? ?strong convexity"),
@@ -214,6 +217,12 @@ CLASSES = (
     ("monotone", r"(?<![\w-])(?<!strongly )monotone"),
     ("concave", r"(?<![\w-])concave"),
 )
+_SUBJECT = r"(?:(?:the|its|an?) (?:[a-z-]+ ){1,2})?§\d+"
+SUBJECTS_BEFORE = (
+    rf"(?<!of )(?<!on )(?<!to )({_SUBJECT}(?: (?:,|and|, and) {_SUBJECT})+) (?:are|be)\b"
+    r"(?:(?! (?:is|be|are|let) ).)*$"
+)
+SUBJECTS_AFTER = r"(?:(?<=sets)| (?:(?:sub)?sets|functions|losses)) (§\d+(?: (?:,|and) §\d+)+)"
 OF_ANY_FUNCTION = r"an? (?:(?! is | has ).)*(?:convex|smooth|lipschitz)[^§]* §\d+ (?!is given)"
 OF_GRADIENT = r"(?<!stochastic )gradients?(?: of)?(?: §\d+)?(?: that| which)? (?:is|be|are|being)"
 _NAMES = r"(§\d+(?: (?:,|and|, and) §\d+)*)"
@@ -225,6 +234,7 @@ SIGNED = (
     rf"{_NAMES} (?:is|be|are|being) (?:an? |all |both )?{_SIGN}\b(?! (?:semi|def))",
     rf"\b{_SIGN} {_NUMBERS} {_NAMES}",
     rf"§\d+ of {_SIGN} {_NUMBERS}",
+    rf"(?:with|and) §\d+ an? {_SIGN} {_NUMBERS}",
     rf"§\d+ and (?:the|an?) (?:[a-z-]+ ){{1,3}}§\d+ are (?:both )?{_SIGN}",
 )
 _POINTS = "(?:point|vector|element|solution|iterate)s?"
@@ -277,7 +287,16 @@ COMPARED = (
 BETWEEN = r"§(\d+) (?:is|be|lies?) (strictly )?between §(\d+) and §(\d+)"
 _PLACE = r"(?:the (?:(?:open|closed|half-open) )?(?:interval|range|set) )?"
 _LIES = r"(?:is|be|being|lies?|lying) (?:chosen |taken |(?:an?|any) (?:\w+ ){1,2})?(?:in|from)"
-WITHIN = rf"§(\d+) (?:{_LIES}|belong(?:s|ing)? to|ranges over) {_PLACE}§(\d+)"
+_BELONGS = rf"(?:(?:is|be) an? {_POINTS} (?:that |which )?)?(?:{_LIES}|belong(?:s|ing)? to|ranges over)"
+WITHIN = (
+    rf"(?P<names>{_NAMES}) (?:both |all )?(?:{_BELONGS}|(?:is|be|are) (?:an? )?(?:\w+ )?{_POINTS} of) "
+    rf"{_PLACE}§(?P<space>\d+)(?P<more> (?:, )?and so do(?:es)? (?:[a-z-]+ ){{0,4}}§\d+)?"
+)
+IN_ALL_SETS = (
+    rf"§(\d+) (?:{_BELONGS} (?:both|each|all)(?: (?:of them|(?:the )?sets?))?(?= [.,]|$)"
+    rf"|(?:is|be) a (?:common {_POINTS}|{_POINTS} (?:common to both|of (?:their|the) intersection))(?! of §))"
+    rf"|\ba common {_POINTS} §(\d+)(?! of §)"
+)
 CRITICAL = (
     r"§(?P<point>\d+) (?:is|be|denotes?) (?:an?|the|any) (?:critical|stationary) point of §(?P<of>\d+)",
     r"\ban? (?:critical|stationary) point §(?P<point>\d+) of (?:an? \w+ |the \w+ )?§(?P<of>\d+)",
