@@ -257,5 +257,7 @@ class _Search:
             self._hint = found.text
 
     def seek_repair(self, seconds: float) -> None:
-        self._hint = repair(self._sentence, certain(self._witness), self._library, seconds)
+        """It has its full time however late the witness came, since the verdict may depend on it."""
+        witness, seconds = certain(self._witness), self._effort.repair_seconds
+        self._hint = repair(self._sentence, witness, self._library, seconds)
         self._failure |= {"has_repair": True} if self._hint else {}

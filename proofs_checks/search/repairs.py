@@ -53,7 +53,7 @@ def _is_proved(line: Sentence, library: Callable[[], Library]) -> bool:
 
 
 def _candidates(relation: Term) -> Iterator[Term]:
-    """The usual slips undone: a lost square or cross term, a factor of 2, a sign, an index, a sum's limits."""
+    """The usual slips undone: a lost square or cross term, a factor of 2, a sign, an index, a limit."""
     if relation.op not in _OTHER_SIGNS:
         return
     left, right = relation.args
