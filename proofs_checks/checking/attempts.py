@@ -6,6 +6,7 @@ It runs in a worker. All that it finds is evidence, which the checker judges aft
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from math import inf
 from typing import Any
 
 from proofs_checks.checking.settling import Aim, Found, Request
@@ -19,7 +20,7 @@ from proofs_checks.language.terms import RELATIONS, Term, apply
 from proofs_checks.search.counterexample import Hunt
 from proofs_checks.search.counterexample.hints import hint
 from proofs_checks.search.instances.finder import Finder
-from proofs_checks.search.prover import prove
+from proofs_checks.search.prover import Prover, prove
 from proofs_checks.search.repairs import repair
 from proofs_checks.search.sentences import ProofSearch
 from proofs_checks.verify.instances import Instance
@@ -28,6 +29,8 @@ from proofs_checks.verify.verdicts import Checker, contradiction
 
 # A proof's steps may get very little time each, but an example or a witness is always worth this much.
 _LEAST_FOR_EXAMPLE, _LEAST_FOR_WITNESS = 30, 1
+# Most proofs take less time than this, so the search for points waits until then, and gets a third as much.
+_PAUSE_AFTER = 0.09
 
 
 def attempts(request: Request) -> Iterator[list[Found]]:
@@ -46,9 +49,8 @@ def attempts(request: Request) -> Iterator[list[Found]]:
     stages = (
         # Most claims are settled by one of these glances.
         (_Search.may_fail_at_a_point, _Search.seek_witness, 0.1, 0.005),
-        (_Search.is_open_claim, _Search.seek_quick_proof, 0.1, 0.11),
+        (_Search.is_open_claim, _Search.glance, 0.2, 0.4),
         (_Search.may_fail_at_a_point, _Search.seek_witness, 0.1, 0.05),
-        (_Search.is_open_claim, _Search.seek_quick_proof, 0.1, 0.25),
         (_Search.lacks_only_a_point, _Search.seek_quick_example, 0.1, 0.05),
         (_Search.may_be_vacuous, _Search.seek_contradiction, 0.1, 0.5),
         (_Search.lacks_proof, _Search.seek_quick_proof, 0.1, 0.6),
@@ -191,6 +193,19 @@ class _Search:
 
     # Proofs.
 
+    def glance(self, seconds: float) -> None:
+        """One pause lets the search for points go on. The proof then resumes with nothing lost."""
+        pause = time.process_time() + _PAUSE_AFTER
+
+        def is_still_open() -> bool:
+            nonlocal pause
+            if time.process_time() > pause and self.may_fail():
+                pause = inf
+                self.seek_witness(_PAUSE_AFTER / 3)
+            return not self._failure
+
+        self._prover.at_a_glance(seconds * self._speed, is_still_open)
+
     def seek_quick_proof(self, seconds: float) -> None:
         self._prover.quickly(seconds * self._speed)
 
@@ -246,7 +261,9 @@ class _Search:
         gaps = (link.args[0] - link.args[1] for link in claim.links)
         true_where_defined = (0 * (gap if gap.is_scalar else apply("norm", gap)) < 1 for gap in gaps)
         defined = Claim(tuple(true_where_defined), claim.assumptions)
-        if not self._proves(defined, seconds / 2):
+        # The proof only spares a search, so the kernel need not check it.
+        prover, share = Prover(defined_and_true(defined.formula), ()), seconds * self._speed / 4
+        if (prover.glance(share) or prover.search(share, self._effort.trusts_z3)) is None:
             finding = Hunt(defined).run(seconds / 2).finding
             if finding is not None and (witness := self._finder.at(finding)) is not None:
                 self._failure = witness.written("witness")

@@ -153,7 +153,8 @@ class Algebra:
         return _ring("-", self.form(relation.args[0]), self.form(relation.args[1]))
 
     def is_zero(self, form: Form) -> bool:
-        return not cleared(form, self.definition)[0].terms or factored(form)[0] == 0
+        has_roots = any(atom.op in ("norm", "abs", "root") for atom in form.support)
+        return (has_roots and not cleared(form, self.definition)[0].terms) or factored(form)[0] == 0
 
     def definition(self, atom: Atom) -> tuple[int, Form] | None:
         """(n, f) when atom**n equals f by the meaning of the atom."""

@@ -1,6 +1,6 @@
 """Where the search for a proof starts. It deepens step by step, and prefers a proof without z3."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from math import inf
@@ -24,7 +24,7 @@ from proofs_checks.search.tactics.combinations import by_z3
 from proofs_checks.search.tactics.differences import is_long_polynomial
 from proofs_checks.search.tactics.indexed import with_series
 
-DEEPEST = 7
+DEEPEST, DEEPEST_GLANCE = 7, 2
 # Shares of the budget: the early call to z3, and the search without z3 after that call succeeds or fails.
 EARLY_Z3, AFTER_Z3, WITHOUT_Z3 = 0.1, 0.35, 0.7
 EARLY_Z3_SECONDS = 1.0
@@ -54,13 +54,13 @@ class Prover:
         self._problem = formula, *(fact.formula for fact in facts)
         self._advice = tuple(cases), induction
         self._state = State(solve, TACTICS, Budget(0))
-        self._hasty = State(solve, TACTICS, Budget(0), is_hasty=True, proofs=self._state.proofs)
         self.resisting = formula
 
-    def glance(self, seconds: float) -> Step | None:
+    def glance(self, seconds: float, meanwhile: Callable[[], bool] = lambda: True) -> Step | None:
         """A short look, with small linear programs only. The search that follows keeps its proofs."""
-        self._hasty.budget = Budget(process_time() + seconds)
-        return self._attempt(self._hasty)
+        budget = Budget(process_time() + seconds)
+        state = State(solve, TACTICS, budget, proofs=self._state.proofs, meanwhile=meanwhile)
+        return self._attempt(Search(state, DEEPEST_GLANCE, is_hasty=True), seconds / 40)
 
     def search(self, seconds: float, trust_z3: bool, steps: float = inf) -> Step | None:
         start = process_time()
@@ -70,9 +70,10 @@ class Prover:
 
         early = self._by_z3(until(EARLY_Z3)) if trust_z3 else None
         self._state.budget = until(1 if not trust_z3 else AFTER_Z3 if early else WITHOUT_Z3)
-        step = self._attempt(self._state) or early
+        step = self._attempt(Search(self._state, DEEPEST), seconds / 10) or early
         if step is None and trust_z3:
-            return self._attempt(State(solve, TACTICS, until(1), True, proofs={**self._state.proofs}))
+            trusting = State(solve, TACTICS, until(1), True, proofs={**self._state.proofs})
+            return self._attempt(Search(trusting, DEEPEST), seconds / 10)
         return step
 
     def _by_z3(self, budget: Budget) -> Step | None:
@@ -80,12 +81,12 @@ class Prover:
             return _by_z3_as_written(Search(State(solve, TACTICS, budget), DEEPEST), _root(*self._problem))
         return None
 
-    def _attempt(self, state: State) -> Step | None:
-        seconds = state.budget.seconds_left
+    def _attempt(self, search: Search, pruning_seconds: float) -> Step | None:
+        state = search.state
         with suppress(Stuck, OutOfBudget, ClaimError, RecursionError):
             goal = _root(*self._problem)
-            step = _opening(Search(state, DEEPEST), *self._advice, goal)
-            return pruned(goal, step, deadline=process_time() + seconds / 10)
+            step = _opening(search, *self._advice, goal)
+            return pruned(goal, step, deadline=process_time() + pruning_seconds)
         self.resisting = self.resisting if state.last_part is None else state.last_part.formula
         return None
 

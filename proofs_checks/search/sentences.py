@@ -1,6 +1,6 @@
 """The search for a proof of one sentence, which also chooses the lemmas and lines that it uses."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -20,14 +20,13 @@ from proofs_checks.verify.premises import write_use
 from proofs_checks.verify.verdicts import Checker, meaning
 
 _MOST_LEMMAS = 2
-_GLANCE_SECONDS = 0.25
 _SHARE_FOR_MOVES = 0.5
 _SHARE_AS_HINTED = 0.33
 _SECONDS_FOR_A_SURE_PROOF = 0.3
 
 
 class ProofSearch:
-    """Three tries, each with its seconds of processor time.
+    """Four tries, each with its seconds of processor time.
 
     Attributes:
         evidence: The proof and what it uses, once one is found.
@@ -41,6 +40,13 @@ class ProofSearch:
         self._provers: dict[tuple[Use, ...], Prover] = {}
         self.evidence: dict[str, Any] = {}
         self.resisting: Term | None = None
+
+    def at_a_glance(self, seconds: float, meanwhile: Callable[[], bool]) -> None:
+        """`meanwhile` is called at each step of the search for a claim, and says whether to go on."""
+        if self._is_line:
+            self.quickly(seconds)
+        else:
+            self._run(lambda prover: prover.glance(seconds, meanwhile), [])
 
     def quickly(self, seconds: float) -> None:
         deadline = process_time() + seconds
@@ -100,16 +106,17 @@ class ProofSearch:
         self.resisting = self._line.resisting
 
     def _try(self, seconds: float, uses: Sequence[Use], trust_z3: bool) -> None:
+        self._run(lambda prover: prover.search(seconds, trust_z3), uses)
+
+    def _run(self, search: Callable[[Prover], Step | None], uses: Sequence[Use]) -> None:
         """Each choice of lemmas has a search of its own, which the next try takes up again."""
         sentence, key = self._sentence, tuple(uses)
         with suppress(ClaimError):  # A lemma may not take the values that seemed to fit.
             if key not in self._provers:
                 facts = [*self._given, *self._checker.premises(sentence, uses)]
                 self._provers[key] = Prover(meaning(sentence), facts, sentence.cases, sentence.induction)
-            prover, is_glance = self._provers[key], seconds <= _GLANCE_SECONDS and not trust_z3
-            step = prover.glance(seconds) if is_glance else prover.search(seconds, trust_z3)
-            if step is None:
-                self.resisting = prover.resisting
+            if (step := search(self._provers[key])) is None:
+                self.resisting = self._provers[key].resisting
             else:
                 self._keep(step, uses)
 

@@ -13,6 +13,7 @@ MAX_DEGREE = 4
 Polynomial = list[Term]  # coefficients, the constant first
 
 
+@lru_cache(maxsize=4096)
 def build(op: str, *operands: Operand) -> Term:
     """`apply`, with short rationals computed and zeros and ones dropped."""
     args = [x if isinstance(x, Term) else number(x) for x in operands]

@@ -109,7 +109,6 @@ class State:
     tactics: Sequence[Tactic]
     budget: Budget
     may_trust_z3: bool = False
-    is_hasty: bool = False  # Most linear programs that fail when small fail at any size.
     proofs: dict[GoalKey, Step] = field(default_factory=dict)
     depths_tried: dict[GoalKey, float] = field(default_factory=dict)
     prepared: dict[GoalKey, Path] = field(default_factory=dict)
@@ -118,6 +117,8 @@ class State:
     failed: set[Task] = field(default_factory=set)
     # The part of the formula that the search took on last. If it fails, that is the part to report.
     last_part: Goal | None = None
+    # Called at each step, so that other work can have a turn. It returns whether to go on.
+    meanwhile: Callable[[], bool] = lambda: True
 
 
 @dataclass(frozen=True)
@@ -128,6 +129,7 @@ class Search:
     depth: int
     # The variables that run along a segment, while the sign of a derivative is proved there.
     sliders: frozenset[Term] = frozenset()
+    is_hasty: bool = False  # Most linear programs that fail when small fail at any size.
 
     def __call__(self, goal: Goal) -> Step:
         self.tick()
@@ -135,6 +137,8 @@ class Search:
 
     def tick(self) -> None:
         """Call this in any long loop, so that the search stops when its budget is spent."""
+        if not self.state.meanwhile():
+            raise OutOfBudget
         self.state.budget.spend()
 
     @contextmanager
@@ -157,7 +161,7 @@ class Search:
             whole.steps -= steps - part.steps if steps < inf else 0
 
     def at(self, depth: int) -> Search:
-        return Search(self.state, min(depth, self.depth), self.sliders)
+        return Search(self.state, min(depth, self.depth), self.sliders, self.is_hasty)
 
     @property
     def shallower(self) -> Search:
@@ -169,11 +173,11 @@ class Search:
 
     @property
     def as_given(self) -> Search:
-        """Combines the hypotheses as they stand, and derives no new ones."""
-        return self.at(-1)
+        """Combines the hypotheses as they stand, and derives no new ones. That is meant to succeed."""
+        return Search(self.state, -1, self.sliders)
 
     def sliding(self, slider: Term) -> Search:
-        return Search(self.state, self.depth, self.sliders | {slider})
+        return Search(self.state, self.depth, self.sliders | {slider}, self.is_hasty)
 
     def is_about_slider(self, formula: Term) -> bool:
         return not self.sliders.isdisjoint(formula.free)

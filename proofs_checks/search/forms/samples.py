@@ -36,6 +36,8 @@ CLEAR, ROUNDING = 1e-8, 1e-14
 LEAST_LOG, WAVES = 1e-6, (sin.name, cos.name)
 NEWTON_STEPS = 16
 SHAPE = (COUNT, 1)
+# Many claims are tight where the variables are equal, so all take each of these values together.
+DIAGONAL = (1, 1 / 2, 1 / 3, 1 / 4)
 
 
 def _truth(op: str, a: Array, b: Array) -> Array:
@@ -76,6 +78,8 @@ def _drawn(atom: Atom) -> Array:
     size = np.exp(random.normal(size=SHAPE) * random.choice([0.5, 1.2, 3], SHAPE, p=[0.45, 0.4, 0.15]))
     size = np.where(random.random(SHAPE) < 0.08, random.choice([0, 1, 1, 2], SHAPE), size)
     signed: Array = size * random.choice([-1, 1], SHAPE)
+    if atom.op == "variable" and atom.sort == Sort.REAL:
+        signed[: len(DIAGONAL), 0] = DIAGONAL
     if atom.sort == Sort.VECTOR:
         direction = random.normal(size=(COUNT, DIMENSION))
         direction[::5] = np.eye(DIMENSION)[0]

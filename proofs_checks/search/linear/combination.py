@@ -109,7 +109,7 @@ def _weights(
     for row in aim if any(row.lemmas for row in rows) or effort > 0 else ():
         specials = [key for key in dict.fromkeys(key & DIGIT for key in row.polynomial) if key][:6]
         program.aim_at(Column(row, key, space.side(key)) for key in specials if space.side(key))
-    for size in sizes[:1] if search.state.is_hasty else sizes:
+    for size in sizes[:1] if search.is_hasty else sizes:
         if program.grow(size) and (weights := program.solve()):
             return weights
     raise Stuck

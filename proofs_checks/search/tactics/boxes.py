@@ -17,7 +17,7 @@ from proofs_checks.kernel.signs import EULER, NONNEGATIVE, POSITIVE
 from proofs_checks.language.terms import FALSE, ONE, QUANTIFIED, ZERO, Sort, Term, apply, number, substitute
 from proofs_checks.search.engine.general_lemmas import for_all_with, new_variables, with_general
 from proofs_checks.search.engine.inequality import Inequality
-from proofs_checks.search.engine.paths import Path, by_rule, evidently, goals_after, using_only
+from proofs_checks.search.engine.paths import Path, by_rule, evidently, first, goals_after, using_only
 from proofs_checks.search.engine.state import Move, Moves, Search, Task
 from proofs_checks.search.engine.strategy import by_logic
 from proofs_checks.search.forms.bounds import bounds, number_range
@@ -227,6 +227,10 @@ def _by_derivatives(derivatives: _Derivatives, goal: Goal, search: Search) -> St
     (z, s), last = new_variables(goal, 2), len(derivatives.forms) - 1
     plain = using_only(Algebra(), search)
 
+    def easily(goal: Goal) -> Step:
+        """Most side conditions need no instance of the lemmas, which are slow to find."""
+        return first(partial(each, goal) for each in (search.as_given, search))
+
     def highest(goal: Goal) -> Step:
         if not derivatives.box:
             return search.quick(goal)
@@ -247,19 +251,25 @@ def _by_derivatives(derivatives: _Derivatives, goal: Goal, search: Search) -> St
             if goal.formula is slope:
                 return (
                     Path(goal)
-                    .by("use", derivatives.lemma(order + 1, z), s, side=search.quick)
+                    .by("use", derivatives.lemma(order + 1, z), s, side=easily)
                     .close(search.as_given)
                 )
-            return by_logic(goal, premise) if goal.formula.op in ("and", *QUANTIFIED) else search(goal)
+            if goal.formula.op in ("and", *QUANTIFIED):
+                return by_logic(goal, premise)
+            return easily(goal)
 
         path = Path(goal).know(at_start >= 0, plain)
         return path.by("monotone", derivatives.past_start(z), s, derivatives.side * f, side=premise).close(
             search.as_given
         )
 
-    path = with_general(Path(goal), derivatives.lemma(last, z), highest)
-    for order in reversed(range(last)):
-        path = with_general(path, derivatives.lemma(order, z), partial(rising, order))
+    def lowest(goal: Goal) -> Step:
+        path = with_general(Path(goal), derivatives.lemma(last, z), highest)
+        for order in reversed(range(last)):
+            path = with_general(path, derivatives.lemma(order, z), partial(rising, order))
+        return path.close(evidently)
+
+    path = Path(goal).have(derivatives.lemma(0, z), using_only(Algebra(), lowest))
     return path.by("use", derivatives.lemma(0, z), atom_term(derivatives.x), side=search.quick).close(
         search.as_given
     )

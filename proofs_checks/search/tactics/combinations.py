@@ -28,7 +28,7 @@ def combine_as_given(goal: Goal, search: Search) -> Moves:
 
 
 def _as_given(move: Move, search: Search) -> Step:
-    return move.run(search.as_given)
+    return move.run(search.at(-1))
 
 
 def _plain_moves(goal: Goal) -> Moves:

@@ -129,11 +129,17 @@ def cases_in_statement(goal: Goal, search: Search) -> Moves:
         yield Move(partial(by_rule, goal, "cases", [condition]))
 
 
+def _without_log(form: Form) -> Form:
+    """x - 1 for log(x). The kernel finds the sign of the logarithm from that, but not the other way round."""
+    logs = [atom for atom in form.atoms if atom.op == "log" and form == atom**1]
+    return logs[0].args[0] - constant(1) if logs else form
+
+
 def _deciding_case(goal: Goal, forms: list[Form], search: Search) -> Term | None:
     """The first open condition that would let the normal form simplify an atom of the forms."""
     for atom in all_atoms(*forms):
         for form in deciding_forms(goal.algebra, [atom]):
-            signs = goal.algebra.sign(form)
+            signs = goal.algebra.sign(form := _without_log(form))
             if len(signs) > 1 and not (atom.op == "root" and search.depth < 2):
                 condition = term_of(form) > 0 if 1 in signs else term_of(form) < 0
                 if atom.op == "if":
