@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from itertools import islice
-from math import isfinite
+from math import isfinite, log10
 from time import monotonic, process_time
 
 from proofs_checks.checking.attempts import attempts
@@ -171,11 +172,22 @@ class _Search:
 
     def _bracketed(self, candidates: list[Term], beyond: Term, witness: Instance | None) -> Found:
         for place, value in enumerate(candidates):
-            found = self._with(value, 0.95 if place == len(candidates) - 1 else 0.6)
+            found = self._with(value, 0.4 if place else 0.6)
             if "proof" in found.evidence:
                 fails = {"beyond": {**witness.written("witness"), "constant": str(beyond)}} if witness else {}
-                return replace(found, evidence={**found.evidence, **fails})
-        return Found(reason=f"the best value seems to be {candidates[0]}, but no proof was found there")
+                return replace(found, evidence={**found.evidence, **fails}, reason=None)
+        return self._short_of(candidates[0], 1 if approximate(candidates[0] - beyond) > 0 else -1)
+
+    def _short_of(self, best: Term, direction: int) -> Found:
+        """The sharpest value with few digits that can be proved, when the best one cannot."""
+        found = Found(reason=f"the best value seems to be {best}, but no proof was found there")
+        size = float(approximate(best))
+        for value in dict.fromkeys(_beside(size, direction, digits) for digits in range(1, 5)):
+            if "proof" not in (attempt := self._with(value, 0.6)).evidence:
+                break
+            reason = f"a proof was found at {self._sentence.sought} = {value}, but none at {best}"
+            found = replace(attempt, reason=f"{reason}, which seems to be the best value")
+        return found
 
     def _by_bisection(self, failing: float) -> Found:
         """Without a formula for the threshold, the search for instances closes in on it."""
@@ -236,6 +248,12 @@ class _Search:
             "proof": encode(step),
         }
         return replace(found, evidence={**found.evidence, "sharp": sharp})
+
+
+def _beside(value: float, direction: int, digits: int) -> Term:
+    """The nearest decimal with these digits on that side."""
+    unit = Fraction(10) ** (int(log10(abs(value) or 1) // 1) + 1 - digits)
+    return number(direction * unit * (direction * Fraction(value) // unit + 1))
 
 
 def _point(claim: Claim, witness: Instance) -> dict[Term, Term]:

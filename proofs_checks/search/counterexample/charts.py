@@ -145,6 +145,8 @@ class Chart:
         return 2 * self._rng.random() - 3 * unsolved - buried - (x.sort == Sort.INTEGER)
 
     def value(self, term: Term, values: Values) -> arb:
+        if term in values:
+            return values[term]
         if term not in self._tapes:
             self._tapes[term] = Tape([term], self._meter)
         return _run(self._tapes[term], values)

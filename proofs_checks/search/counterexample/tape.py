@@ -136,6 +136,10 @@ class Tape:
         for operation, operands in self._steps:
             if len(operands) == 2:
                 slots.append(operation(slots[operands[0]], slots[operands[1]]))
+            elif not operands:
+                slots.append(operation())
+            elif len(operands) == 1:
+                slots.append(operation(slots[operands[0]]))
             else:
                 slots.append(operation(*[slots[slot] for slot in operands]))
         return [slots[slot] for slot in self._outputs]

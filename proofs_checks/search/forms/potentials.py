@@ -61,7 +61,7 @@ class Index:
         """By the midpoint and the trapezoid rule, whose steps are harder to prove."""
         if (integral := self._antiderivative(summand)) is not None:
             both = self._shifted(integral, HALF), term_of(integral) + term_of(summand) / 2
-            yield from ((potential, kept) for kept in (0, 1, 2) for potential in both)
+            yield from ((potential, kept) for kept in (0, 1, 2, 5, 12) for potential in both)
 
     def later_potentials(self, summand: Form) -> Iterator[tuple[Term, int]]:
         """The same potentials, with more of the first terms left out."""
