@@ -6,7 +6,6 @@ It runs in a worker. All that it finds is evidence, which the checker judges aft
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from math import inf
 from typing import Any
 
 from proofs_checks.checking.settling import Aim, Found, Request
@@ -29,8 +28,7 @@ from proofs_checks.verify.verdicts import Checker, contradiction
 
 # A proof's steps may get very little time each, but an example or a witness is always worth this much.
 _LEAST_FOR_EXAMPLE, _LEAST_FOR_WITNESS = 30, 1
-# Most proofs take less time than this, so the search for points waits until then, and gets a third as much.
-_PAUSE_AFTER = 0.09
+_FIRST_PAUSE = 0.025  # seconds into a glance
 
 
 def attempts(request: Request) -> Iterator[list[Found]]:
@@ -194,14 +192,14 @@ class _Search:
     # Proofs.
 
     def glance(self, seconds: float) -> None:
-        """One pause lets the search for points go on. The proof then resumes with nothing lost."""
-        pause = time.process_time() + _PAUSE_AFTER
+        """The search for points goes on in ever longer pauses, after which the proof resumes."""
+        start, pause = time.process_time(), _FIRST_PAUSE
 
         def is_still_open() -> bool:
             nonlocal pause
-            if time.process_time() > pause and self.may_fail():
-                pause = inf
-                self.seek_witness(_PAUSE_AFTER / 3)
+            if time.process_time() > start + pause and self.may_fail():
+                self.seek_witness(pause / 5)
+                pause *= 4
             return not self._failure
 
         self._prover.at_a_glance(seconds * self._speed, is_still_open)

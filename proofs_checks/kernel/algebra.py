@@ -153,6 +153,7 @@ class Algebra:
         return _ring("-", self.form(relation.args[0]), self.form(relation.args[1]))
 
     def is_zero(self, form: Form) -> bool:
+        # Without these atoms, writing out the definitions does no more than factoring, which is cached.
         has_roots = any(atom.op in ("norm", "abs", "root") for atom in form.support)
         return (has_roots and not cleared(form, self.definition)[0].terms) or factored(form)[0] == 0
 

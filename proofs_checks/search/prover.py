@@ -24,7 +24,7 @@ from proofs_checks.search.tactics.combinations import by_z3
 from proofs_checks.search.tactics.differences import is_long_polynomial
 from proofs_checks.search.tactics.indexed import with_series
 
-DEEPEST, DEEPEST_GLANCE = 7, 2
+DEEPEST, DEEPEST_GLANCE = 7, 3
 # Shares of the budget: the early call to z3, and the search without z3 after that call succeeds or fails.
 EARLY_Z3, AFTER_Z3, WITHOUT_Z3 = 0.1, 0.35, 0.7
 EARLY_Z3_SECONDS = 1.0
@@ -57,7 +57,10 @@ class Prover:
         self.resisting = formula
 
     def glance(self, seconds: float, meanwhile: Callable[[], bool] = lambda: True) -> Step | None:
-        """A short look, with small linear programs only. The search that follows keeps its proofs."""
+        """A shallow look, with small linear programs. The search that follows keeps its proofs.
+
+        `meanwhile` is called at each step, and says whether to go on.
+        """
         budget = Budget(process_time() + seconds)
         state = State(solve, TACTICS, budget, proofs=self._state.proofs, meanwhile=meanwhile)
         return self._attempt(Search(state, DEEPEST_GLANCE, is_hasty=True), seconds / 40)

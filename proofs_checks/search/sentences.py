@@ -42,9 +42,9 @@ class ProofSearch:
         self.resisting: Term | None = None
 
     def at_a_glance(self, seconds: float, meanwhile: Callable[[], bool]) -> None:
-        """`meanwhile` is called at each step of the search for a claim, and says whether to go on."""
+        """`meanwhile` says at each step whether to go on. A line's moves cannot pause, so they get less."""
         if self._is_line:
-            self.quickly(seconds)
+            self.quickly(seconds / 4)
         else:
             self._run(lambda prover: prover.glance(seconds, meanwhile), [])
 
@@ -72,10 +72,12 @@ class ProofSearch:
         offered = fitting(sentence, self._checker.lemmas().values()) if sentence.chooses else []
         choices = [[use] for use in (*self._fitting, *offered[:_MOST_LEMMAS])]
         # Many lemmas only seem to fit, so the search without one has its turn too.
-        turns = [*((0.1, uses) for uses in choices), (0.5, []), *((0.65, uses) for uses in choices)]
-        for share, uses in turns if choices else ():
-            if not self.evidence:
-                self._try(share * seconds / max(len(choices), 2), uses, trust_z3=False)
+        turns = [(0.5, []), *((0.65, uses) for uses in choices)] if choices else []
+        seconds /= max(len(choices), 2)
+        for uses in choices:
+            self._run(lambda prover: prover.glance(0.1 * seconds), uses)
+        for share, uses in turns:
+            self._try(share * seconds, uses, trust_z3=False)
 
     def thoroughly(self, seconds: float) -> None:
         if not self._is_line:
@@ -110,6 +112,8 @@ class ProofSearch:
 
     def _run(self, search: Callable[[Prover], Step | None], uses: Sequence[Use]) -> None:
         """Each choice of lemmas has a search of its own, which the next try takes up again."""
+        if self.evidence:
+            return
         sentence, key = self._sentence, tuple(uses)
         with suppress(ClaimError):  # A lemma may not take the values that seemed to fit.
             if key not in self._provers:

@@ -5,14 +5,17 @@ import math
 import pytest
 
 from proofs_checks import ClaimError, check, check_file
+from proofs_checks.checking import constants
 from proofs_checks.checking.claims import replayed
 from proofs_checks.checking.reading import pending
+from proofs_checks.checking.settling import Aim, Effort, Found, Request
 from proofs_checks.kernel.certificate import encode
 from proofs_checks.kernel.evaluate import approximate
 from proofs_checks.kernel.facts import Step
 from proofs_checks.language.document import Document
 from proofs_checks.language.parser import parse, read_claim
 from proofs_checks.verify.constants import judge_all
+from proofs_checks.verify.verdicts import Library
 
 NO_HURRY = 300
 BY_ALGEBRA = encode(Step("normalise"))
@@ -117,3 +120,27 @@ def test_the_listing_of_a_document_gives_the_constant(hsgd, tmp_path):
 def test_the_best_constant_of_a_sum_may_be_its_limit():
     result = check("sum(1/sqrt(t), t, 1, T) <= C*sqrt(T)", ["T >= 1"], best="C", timeout=NO_HURRY)
     assert result.best == {"name": "C", "holds": "2", "fails": "1.9999999"}
+
+
+@pytest.mark.parametrize(
+    ("statement", "provable", "reason"),
+    [
+        ("x/(1 + x) <= C*exp(-1)", 2.72, "a proof was found at C = 2.72, but none at exp(1)"),
+        ("x/(1 + x) <= -C*exp(-1)", 2.8, "a proof was found at C = -2.8, but none at -1*exp(1)"),
+        ("x/(1 + x) <= C*exp(-1)", 4, "the best value seems to be exp(1), but no proof was found there"),
+    ],
+)
+def test_a_best_value_that_resists_gives_way_to_the_sharpest_provable(
+    monkeypatch, statement, provable, reason
+):
+    def weak_search(self, constant, share):
+        return strong_search(self, constant, share) if abs(value(str(constant))) >= provable else Found()
+
+    strong_search = constants._Search._with
+    monkeypatch.setattr(constants._Search, "_with", weak_search)
+    document = Document.of_claim(read_claim(statement, ["x > 0"])).seeking("C")
+    request = Request(document, (Aim.PROOF | Aim.EXAMPLE,), {}, Effort(seconds=NO_HURRY), None, Library)
+    *_, (found,) = constants.attempts_with_constants(request)
+    (judgement,) = judge_all(document, document.goals, {document.goals[0]: found.evidence})
+    assert found.reason.startswith(reason)
+    assert (judgement.verdict, judgement.is_derived) == ("unknown", "proof was found at" in reason)

@@ -10,13 +10,14 @@ import pytest
 
 from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.kernel.definedness import defined_and_true
-from proofs_checks.kernel.facts import Step, derive
+from proofs_checks.kernel.facts import Step, derive, walk
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.parser import read_claim
 from proofs_checks.search import prover
 from proofs_checks.search.counterexample import Hunt
 from proofs_checks.search.engine.state import Budget, Kind, Move, Search, State, Tactic
-from proofs_checks.search.engine.strategy import solve
+from proofs_checks.search.engine.strategy import ready, solve
+from proofs_checks.search.forms.samples import may_hold
 from proofs_checks.search.tactics.catalogue import TACTICS
 from proofs_checks.verify.solver import certify
 
@@ -196,3 +197,32 @@ def test_a_gamble_that_spends_its_share_leaves_the_rest_of_the_budget():
     search = Search(State(solve, tactics, Budget(inf, steps=101)), depth=0)
     assert search(Goal(Algebra(), read("a > 0", "").links[0])) == Step("found")
     assert 50 < search.state.budget.steps < 70
+
+
+def test_a_glance_pauses_without_loss_and_stops_when_it_is_told():
+    formula = defined_and_true(read("log(1 + x) >= x - x**2/2", "x >= 0").formula)
+    steps = count()
+    assert certify(formula, prover.Prover(formula, ()).glance(inf, lambda: next(steps) >= 0))
+    left = count(next(steps) // 2, -1)
+    stopped = prover.Prover(formula, ())
+    assert stopped.glance(inf, lambda: next(left) > 0) is None
+    assert certify(formula, stopped.search(inf, trust_z3=False))
+
+
+@pytest.mark.parametrize(
+    ("statement", "assume"),
+    [("a/b + b/c + c/a >= BOUND*3", ABC), ("a*b + b*c + c*a <= 1/(3*BOUND)", f"{ABC}; a + b + c == 1")],
+)
+def test_the_samples_drop_a_goal_that_fails_only_where_the_variables_are_equal(statement, assume):
+    def is_kept(bound):
+        claim = read(statement.replace("BOUND", bound), assume)
+        goal = Goal(Algebra().assuming(*claim.assumptions), claim.links[0])
+        return may_hold(ready(goal, Search(State(solve, TACTICS, Budget(inf)), depth=0)).goal)
+
+    assert is_kept("1") and not is_kept("1.000001")
+
+
+def test_the_cases_of_a_logarithm_are_those_of_its_argument():
+    formula = defined_and_true(read("abs(log(x))*abs(x - 1) == log(x)*(x - 1)", "x > 0").formula)
+    steps = walk(Goal(Algebra(), formula), prover.prove(formula, seconds=inf, trust_z3=False))
+    assert [str(step.args[0]) for _, step in steps if step.rule == "cases"] == ["x - 1 > 0"]

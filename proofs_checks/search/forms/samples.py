@@ -36,7 +36,7 @@ CLEAR, ROUNDING = 1e-8, 1e-14
 LEAST_LOG, WAVES = 1e-6, (sin.name, cos.name)
 NEWTON_STEPS = 16
 SHAPE = (COUNT, 1)
-# Many claims are tight where the variables are equal, so all take each of these values together.
+# Many claims are tight where the variables are equal, so all real ones take each of these values together.
 DIAGONAL = (1, 1 / 2, 1 / 3, 1 / 4)
 
 
