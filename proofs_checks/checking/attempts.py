@@ -20,7 +20,7 @@ from proofs_checks.search.counterexample import Hunt
 from proofs_checks.search.counterexample.hints import hint
 from proofs_checks.search.instances.finder import Finder
 from proofs_checks.search.prover import Prover, prove
-from proofs_checks.search.repairs import repair
+from proofs_checks.search.repairs import is_weakening, repair
 from proofs_checks.search.sentences import ProofSearch
 from proofs_checks.verify.instances import Instance
 from proofs_checks.verify.solver import certify
@@ -274,5 +274,6 @@ class _Search:
     def seek_repair(self, seconds: float) -> None:
         """It has its full time however late the witness came, since the verdict may depend on it."""
         witness, seconds = certain(self._witness), self._effort.repair_seconds
-        self._hint = repair(self._sentence, witness, self._library, seconds)
-        self._failure |= {"has_repair": True} if self._hint else {}
+        if (line := repair(self._sentence, witness, self._library, seconds)) is not None:
+            self._hint = f"this is proved in its place: {self._sentence.notation.show(line)}"
+            self._failure |= {} if is_weakening(line, self._sentence.formula) else {"has_repair": True}

@@ -202,7 +202,9 @@ class Settling:
         if effort.proves and not judgement.is_derived:
             aims |= Aim.PROOF
         # A result that follows from a false line may be false itself. From a contradiction, so may any line.
-        unproved = {*judgement.needs} - {each.name for each in step.context if each.is_likely}
+        unproved = (
+            {*judgement.needs} - {each.name for each in step.context if each.is_likely} - {*step.leans_on}
+        )
         is_in_doubt = is_goal and (judgement.is_idle or (bool(unproved) and step.kind == "result"))
         if effort.refutes and (is_in_doubt or not judgement.is_derived):
             aims |= Aim.WITNESS

@@ -126,6 +126,7 @@ class Sentence:
         unread: The hypotheses in force that could not be read. A counterexample may break one of them.
         presumed: What a paper may be assuming. A counterexample must meet it, but no proof may use it.
         is_likely: Whether it is a hypothesis that a paper only seems to make. To use it leaves a gap.
+        leans_on: Those of its conditions that a paper may not mean. Each counts as a gap in its proof.
         notation: Shows a term as the author would write it here.
     """
 
@@ -152,6 +153,7 @@ class Sentence:
     unread: tuple[Fault, ...] = ()
     presumed: tuple[Sentence, ...] = ()
     is_likely: bool = False
+    leans_on: tuple[str, ...] = ()
     notation: Notation = field(default_factory=Notation)
 
     @cached_property

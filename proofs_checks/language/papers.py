@@ -19,18 +19,20 @@ from proofs_checks.language.tex import wording
 from proofs_checks.language.tex.composition import Composer
 from proofs_checks.language.tex.drafts import draft
 from proofs_checks.language.tex.habits import Habits, equated_name
+from proofs_checks.language.tex.hypotheses import is_on_parameters
 from proofs_checks.language.tex.macros import Expander
 from proofs_checks.language.tex.phrases import Phrase, phrases
 from proofs_checks.language.tex.prose import Prose
 from proofs_checks.language.tex.references import cited, inherited, results_of_proofs, uncited_items
 from proofs_checks.language.tex.sections import Sections
-from proofs_checks.language.tex.setting import Names, Said, Setting, condition, doubt
+from proofs_checks.language.tex.setting import INDEX_LETTERS, Names, Said, Setting, binding, condition
 from proofs_checks.language.tex.statements import read_statement
-from proofs_checks.language.tex.steps import read_proof
+from proofs_checks.language.tex.steps import ProofReader
 from proofs_checks.language.tex.structure import Passage, Structure, Word
 
 _COMPLETE = re.compile(r"(?im)^\s*nothing else is assumed\.?\s*(#.*)?$")
-_FROM_NOW_ON = r"from now on|henceforth|in the sequel|in what follows|(?:assume|suppose) throughout"
+_FROM_NOW_ON = r"from (?:now|here) on|henceforth|in the sequel|in what follows|(?:assume|suppose) throughout"
+_NAMES_A_RESULT = r"(?:theorem|lemma|proposition|corollary) (?:@|\d)"
 
 
 def read_paper(path: Path, context: Path | None = None) -> Document:
@@ -81,7 +83,7 @@ class _Paper:
         ]
         asides = (each for each in structure.passages if each.role == "aside")
         remarks = (phrase for each in asides for phrase in phrases(each.items, Habits()))
-        self.setting.doubts += [doubt(each) for each in remarks if each.has(_FROM_NOW_ON)]
+        self.setting.doubts += [condition(each) for each in remarks if each.has(_FROM_NOW_ON)]
         self._sections = Sections(self._passages, self._phrases)
         self.setting.is_complete = bool(_COMPLETE.search("\n".join([self._context[0], *comments])))
         self.composer = Composer(self._habits, self._context_lines, Shared())
@@ -254,9 +256,25 @@ class _Paper:
             setting.presume(
                 uncited_items(statement, [*{each.item: None for each in setting.facts if each.item}])
             )
+        setting.doubts += [] if earlier else self._leanings(result)
         conclusions = read_statement(Prose(setting, self._habits), self._with_comments(result, setting))
         self._take_footnotes(result, setting)
         return conclusions
+
+    def _leanings(self, result: Passage) -> list[Fault]:
+        """A corollary, or a result that names another, may go on under that one's hypotheses."""
+        before, statement = self._all("result", before=result), self._phrases[result]
+        is_leaning = result.title.lower().startswith("cor") or any(
+            each.has(_NAMES_A_RESULT) for each in statement
+        )
+        others = (cited(statement, before) or before[-1:]) if is_leaning else []
+        message = "may hold for the next result too"
+        return [
+            replace(binding(phrase, message), letters=frozenset(letters - _restricted(statement)))
+            for other in others
+            for phrase in self._phrases[other]
+            if (letters := _restricted([phrase]))
+        ]
 
     def _check(self, result: Passage | None, proof: Passage | None, setting: Setting) -> None:
         passage = certain(result or proof)
@@ -275,7 +293,11 @@ class _Paper:
             conclusions = [Said("result", "", result.span, quote=text, fault="it ends in no formula")]
         label = re.sub(r"\W+", "-", result.labels[0]).strip("-") if result and result.labels else ""
         steps = (
-            list(read_proof(Prose(setting.copy(), self._habits), self._with_comments(proof, setting)))
+            list(
+                ProofReader(Prose(setting.copy(), self._habits)).sentences(
+                    self._with_comments(proof, setting)
+                )
+            )
             if proof
             else []
         )
@@ -305,6 +327,15 @@ class _Paper:
             (*renamed, *dict.fromkeys(line for document in documents for line in document.reading)),
             tuple(sorted(places.values(), key=lambda each: (each.span.file, each.span.line))),
         )
+
+
+def _restricted(phrases: list[Phrase]) -> set[str]:
+    """The parameters to which the sentences give a range or a value."""
+    inline = (
+        piece for phrase in phrases for piece in phrase.pieces if piece.signs and is_on_parameters(piece)
+    )
+    sides = (piece.sides[len(piece.sides) == 3] for piece in inline)
+    return {side.text for side in sides if side.text.isidentifier()} - INDEX_LETTERS
 
 
 def _distinct(faults: list[Fault]) -> Iterator[Fault]:

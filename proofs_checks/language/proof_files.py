@@ -376,6 +376,7 @@ class _Reader:
             cites=tuple(each for each in (*now.context, *now.lemmas) if each.label in cited),
             unread=(*now.unread, *line.doubts),
             presumed=tuple(now.presumed) if kind in ("step", "result") else (),
+            leans_on=line.leans_on,
             is_likely=line.force == Force.LIKELY,
             notation=now.notation,
         )

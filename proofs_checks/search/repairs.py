@@ -22,7 +22,7 @@ Edit = Callable[[Term], list[Term]]
 
 def repair(
     sentence: Sentence, witness: Instance, library: Callable[[], Library], seconds: float
-) -> str | None:
+) -> Term | None:
     """It is proved from the assumptions alone, since an earlier line may be false too."""
     deadline, witnesses = process_time() + seconds, [witness]
     assumed = tuple(each for each in sentence.context if each.is_assumed)
@@ -36,8 +36,13 @@ def repair(
             if (found := Finder(line).witness(_SECONDS_TO_REFUTE)) is not None:
                 witnesses.append(found)
             elif _is_proved(line, library):
-                return f"this is proved in its place: {sentence.notation.show(formula)}"
+                return formula
     return None
+
+
+def is_weakening(repaired: Term, relation: Term) -> bool:
+    """Such a repair is no sign of a slip: a missing hypothesis often leaves `<=` where `=` or `<` stood."""
+    return repaired.args == relation.args and relation.op in ("==", "<", ">")
 
 
 def _holds(line: Sentence, instance: Instance) -> bool:

@@ -225,7 +225,7 @@ class Checker:
         return fact, Judgement(
             is_derived=True,
             trusts=fact.trusts,
-            needs=needs,
+            needs=(*needs, *sentence.leans_on),
             is_idle=bool(needs) and _meets_contradiction(formula, decode(evidence["proof"]), given),
             uses=tuple(dict.fromkeys(names)),
             derivation=Derivation(formula, tuple(each.formula for each in given), evidence["proof"]),

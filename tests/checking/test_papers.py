@@ -83,6 +83,16 @@ def test_what_rests_on_a_likely_hypothesis_only_follows(hsgd):
     assert "line 1 seems to assume a <= b" in hsgd("check", "a.tex").out
 
 
+def test_a_step_under_a_case_that_may_be_over_only_follows(hsgd):
+    proof = "Suppose $a>1$. Then $$a>0$$\n\nAs for the rest, $$a>1/2$$"
+    Path("a.tex").write_text(
+        rf"\begin{{lemma}} $a^2\ge0$ \end{{lemma}} \begin{{proof}} {proof} \end{{proof}}"
+    )
+    *others, last = json.loads(hsgd("check", "a.tex", "--json").out)["claims"]
+    assert [each["verdict"] for each in others] == ["proved", "proved"]
+    assert (last["verdict"], last["needs"]) == ("follows", ["a > 1 of line 1"])
+
+
 def test_the_reading_comes_first_and_then_the_findings(hsgd):
     text = hsgd("check", "a.tex").out
     places = [

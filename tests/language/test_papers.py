@@ -274,6 +274,12 @@ def test_words_that_change_a_formula_give_a_doubt_and_no_hypothesis(read, statem
     [
         ("If $x>1$ then $y>0$. If $x<1$ then $z>0$.", ["x > 1 => y > 0", "x < 1 => z > 0"]),
         ("(i) If $x>1$, $y>0$. (ii) $z>0$.", ["x > 1 => y > 0", "z > 0"]),
+        ("If $x>1$ then $y>0$. Similarly, if $x<1$ then $z>0$.", ["x > 1 => y > 0", "x < 1 => z > 0"]),
+        ("If $x=1$ then $y>0$. With $x=2$, we get $z>0$.", ["x == 1 => y > 0", "x == 2 => z > 0"]),
+        (
+            "(i) Suppose $x>1$. Then $y>0$. (ii) Suppose $w<1$. Then $z>0$.",
+            ["x > 1 => y > 0", "w < 1 => z > 0"],
+        ),
         ("We have $y>0$. Now suppose $x>1$. Then $z>0$.", ["y > 0", "x > 1 => z > 0"]),
     ],
 )
@@ -309,12 +315,104 @@ def test_a_step_is_not_read_as_claiming_more_than_its_sentence(read, proof, step
         ("Let $a=1$. Then $$a<2$$ For the induction step, $$a<3$$", ["a == 1", ""]),
         ("We do not assume $a>1$. We have $$a<2$$", [""]),
         ("By assumption $a>1$, so $$a<2$$", [""]),
-        ("For $a=1$ it is clear. We have $$a<2$$", [""]),
+        ("For $a=1$ it is clear. We have $$a<2$$", ["a != 1"]),
+        ("Suppose $a>1$. In this case, $$a<2$$ Hence $$a<3$$", ["a > 1", "a > 1"]),
+        ("In the convex case, $$a<2$$ If this happens, $$a<3$$", ["", ""]),
+        ("By the smoothness assumption, $a>1$. Hence $$a<2$$", [""]),
+        ("Fix $t$, and use $a>1$. Let $b$ be arbitrary; $a>2$ by convexity. Hence $$a<2$$", [""]),
+        ("Suppose $a>1$. Then $$a<2$$\n\nIf $a<1$, then $$a<3$$", ["a > 1", "a < 1"]),
+        ("If $a=0$, we are finished. So let $a>0$. Then $$a<2$$", ["a > 0"]),
+        ("If $a=0$, both sides vanish. Dividing, $$a<2$$", [""]),
+        ("For $n=1$ the claim holds. For larger values, $$n<2$$", [""]),
+        ("Assume $a=0$. Then $$a<2$$ We turn to the general case. We have $$a<3$$", ["a == 0", ""]),
+        ("Case 1: $a>1$. Then $$a<2$$\n\nPutting everything together, $$a<3$$", ["a > 1", ""]),
+        ("We have $$a<2$$ with equality when $a=1$. So $$a<3$$", ["", ""]),
+        ("The proof is complete if $a<2$. Indeed, $$a<2$$", [""]),
+        ("Consider first $a>1$. Then $$a<2$$ Next, consider $a<1$. Then $$a<3$$", ["a > 1", "a < 1"]),
+        (r"\begin{description}\item[Case $a\ge1$.] We have $$a<2$$\end{description}", ["a >= 1"]),
+        ("WLOG $a>1$. Then $$a<2$$", ["a > 1"]),
+        ("We have $$a<2$$ as long as $a<1$.", ["a < 1"]),
+        ("Choosing $$a=1$$ we obtain $$a<2$$", ["a == 1"]),
+        ("Plugging in $a=1$ gives $$a<2$$", ["a == 1"]),
+        ("Let $c>0$ and define $b=a+c$. Then $$b>a$$", ["c > 0"]),
+        (
+            r"For $s>0$ we have $$a<s$$ while for $s<0$ we have $$s<a$$",
+            ["forall s: s > 0", "forall s: s < 0"],
+        ),
     ],
 )
 def test_a_condition_in_a_proof_ends_with_its_case(read, proof, conditions):
     *steps, _ = read(result("$$a>0$$", proof=proof)).goals
     assert [each.rpartition(" => ")[0] for each in shown(steps)] == conditions
+
+
+@pytest.mark.parametrize(
+    ("proof", "leans"),
+    [
+        ("Suppose $a>1$. Then $$a<2$$ Hence $$a<3$$", False),
+        ("Case 1: $a>1$. Then $$a<2$$\n\nAlso $$a<3$$\n\nCase 2 is similar.", False),
+        ("Case 2: $a>1$. Then $$a<2$$\n\nTo sum up, $$a<3$$", True),
+        ("Suppose $a>1$. Then $$a<2$$\n\nAs for the rest, $$a<3$$", True),
+        ("(i) Assume $a>1$. Then $$a<2$$ This is all. (ii) We have $$a<3$$", True),
+        ("If $a>1$, then $$a<2$$ If $a$ is negative, then $$a<3$$", True),
+    ],
+)
+def test_a_step_leans_on_a_condition_whose_end_is_unclear(read, proof, leans):
+    first, second, _ = read(result("$$a>0$$", proof=proof)).goals
+    assert (first.leans_on, bool(second.leans_on)) == ((), leans)
+
+
+@pytest.mark.parametrize(
+    ("proof", "is_held_back"),
+    [
+        (r"We have $$a+1=\underbrace{a}_{=:b}+\underbrace{1}_{T_2}$$ So $$b<T_2$$", False),
+        ("Letting $b=2a$, we get $$b<1$$", False),
+        ("Since $a<5$, we get $$a<1$$", False),
+        ("Denote by $M$ the larger one. Then $$M<1$$", True),
+        ("Recall Young's inequality $$a<c+1/c$$", True),
+        ("Using $a=1/2$, we get $$a<1$$", True),
+        ("First, $a<0$: $$a<1$$", True),
+        (r"We have $$a>1 \implies a^2>a$$", True),
+    ],
+)
+def test_a_step_with_a_name_or_a_case_that_was_missed_is_not_accused(read, proof, is_held_back):
+    step = read(result("$$a>0$$", proof=proof)).goals[-2]
+    assert any(each.kind == "definition" for each in step.unread) == is_held_back
+
+
+@pytest.mark.parametrize(
+    ("before", "statement"),
+    [
+        ("Let $f$ be convex.", "Let $f$ be nonconvex. Then $$f(x)>0$$"),
+        (r"Let $f$ be convex. \section{The nonconvex case}", "$$f(x)>0$$"),
+        ("Let $f$ be convex. In this section $f$ is no longer convex.", "$$f(x)>0$$"),
+        ("Let $f$ be convex.", "Let $f$ be any function. Then $$f(x)>0$$"),
+        ("Let $b<1$.", "For any $b>0$, $$b>b^2$$"),
+        ("Let $b<1$. Now let $b>1$.", "$$b>b^2$$"),
+    ],
+)
+def test_a_hypothesis_that_is_given_up_is_no_longer_sure(read, before, statement):
+    assert {"convex!", "b < 1"}.isdisjoint(assumed(read(result(statement, before)).goals[-1]))
+
+
+def test_a_corollary_is_not_accused_without_the_hypotheses_of_its_theorem(read):
+    text = result("Let $a=1/2$. Then $$a<1$$") + r"\begin{corollary} $$a<2$$ \end{corollary}"
+    assert [any(each.kind == "definition" for each in goal.unread) for goal in read(text).goals] == [
+        False,
+        True,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("display", "claims"),
+    [
+        (r"\begin{gather} a \le b \\ -a \le b \end{gather}", ["a <= b", "-a <= b"]),
+        (r"\[ a \le b \hspace{1cm} (3) \]", ["a <= b"]),
+        (r"\begin{align} a &= b & b &= 1 \\ &\le 2 & &\ge 0 \end{align}", ["a == b", "b == 1"]),
+    ],
+)
+def test_rows_and_columns_are_not_spliced(read, display, claims):
+    assert shown(read(result("$$a>b$$", proof=display)).goals[:-1]) == claims
 
 
 @pytest.mark.parametrize(

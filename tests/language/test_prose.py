@@ -359,7 +359,7 @@ def test_a_sentence_past_the_limit_assumes_nothing_and_is_a_doubt(read):
 
 
 def test_a_value_of_an_undefined_sequence_is_never_accused(read):
-    proof = r"\end{lemma} \begin{proof} Lemma 1 gives $c_0=1$, so $$2c_0=2, \quad \eta<2.$$ \end{proof}"
+    proof = r"\end{lemma} \begin{proof} Lemma 1 gives $c_0=1$, so $$2c_0=2$$ and $$\eta<2.$$ \end{proof}"
     tied, free, _ = read(r"Let $c_t>0$.", rf"$c_1>0$. {proof} \begin{{lemma}}").goals
     assert ["definition" in {each.kind for each in goal.unread} for goal in (tied, free)] == [True, False]
 

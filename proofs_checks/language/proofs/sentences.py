@@ -72,6 +72,7 @@ class Line:
         declares: The names that it was to declare, if it could not be read.
         doubts: Further sentences in force that were not read.
         force: For a hypothesis of a paper, how surely it is one.
+        leans_on: Those of its conditions that the paper may not mean.
         written: The text of the tree, where that is not the source's.
     """
 
@@ -87,6 +88,7 @@ class Line:
     declares: tuple[str, ...] = ()
     doubts: tuple[Fault, ...] = ()
     force: Force = Force.SURE
+    leans_on: tuple[str, ...] = ()
     written: str = ""
     body: list[Line] = field(default_factory=list)
     proof: list[Line] = field(default_factory=list)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from proofs_checks.language.document import Span
@@ -295,6 +296,7 @@ def _read(token: Token, stream: Stream, depth: int) -> Iterator[Atom]:
     elif name in _FONTS:
         yield from (Atom(each.kind, each.text, span, each.args, _FONTS[name]) for each in argument())
     elif name in _DROPPED:
+        yield from [Atom("gap", "", span)] * (name == "hspace")
         stream.accept("*")
         for _ in range(_DROPPED[name]):
             stream.argument()
@@ -351,10 +353,12 @@ def _annotated(token: Token, stream: Stream, depth: int) -> Iterator[Atom]:
         else:
             yield from (*base, Atom("note", written(note), span, tokens=tuple(note)))
     elif name in ("underbrace", "overbrace"):
-        yield from atoms(stream.argument(), depth)
+        yield from (body := atoms(stream.argument(), depth))
         caption = stream.argument() if stream.accept("_") or stream.accept("^") else []
         if len(caption) == 1 and _UPRIGHT.fullmatch(caption[0].text[1:]):
             stream.argument()
+        else:
+            yield from _name_under_brace(caption, body, depth)
     elif name == "begin":
         yield from _environment(token, stream, depth)
     elif name.endswith("ref") or name.startswith("cite"):
@@ -364,6 +368,16 @@ def _annotated(token: Token, stream: Stream, depth: int) -> Iterator[Atom]:
         yield Atom("relation", "~", span, tokens=(token,))
     elif token.text != "$":
         yield Atom("unread", f"{token.text} is not in the language", span)
+
+
+def _name_under_brace(caption: list[Token], body: list[Atom], depth: int) -> Iterator[Atom]:
+    """A note with the name and the term, if the caption is such as `=: a` or `T_1`."""
+    with suppress(Unbalanced):
+        row = [each for each in atoms(caption, depth) if each.kind not in UNSEEN]
+        is_marked = bool(row) and row[0].text in (":=", "=:")
+        row = row[is_marked:]
+        if row and row[0].kind == "letter" and all(each.text == "_" for each in row[1:]):
+            yield from [Atom("note", "", row[0].span, (row, body))] * (is_marked or row[0].text.isupper())
 
 
 def _upright(inside: list[Token], command: Token, depth: int) -> Iterator[Atom]:

@@ -130,7 +130,7 @@ def _lines(said: Said, doubts: tuple[Fault, ...]) -> list[Line]:
         text = f"{head.strip()}{'.' * (head == 'Theorem ')} {cases}{formula}{ranges}{hint}"
     lines = outline(text, said.span.file, first=said.span.line)
     for line in walk(lines):
-        line.doubts, line.force = doubts, said.force
+        line.doubts, line.force, line.leans_on = doubts, said.force, said.leans_on
     return lines
 
 

@@ -50,6 +50,7 @@ class Piece:
     is_display: bool
     labels: list[str]
     over: str = ""  # the range of the index, if the first side was written as a family
+    named: list[Piece] = field(default_factory=list)  # the names that braces give to its terms
 
     @property
     def fault(self) -> str:
@@ -155,6 +156,9 @@ def _chains(run: list[Atom], maths: Maths, habits: Habits) -> Iterator[Piece | W
                 [side, *rest], signs, signs[0].span if signs else run[0].span, maths.is_display, labels, over
             )
         )
+        for brace in (each for each in run if each.kind == "note" and each.args and habits.is_settled):
+            sides = [_side(each, None, habits) for each in brace.args]
+            piece.named.append(Piece(sides, [Sign(":=", brace.span)], brace.span, False, []))
         if not habits.is_settled:
             habits.note(piece.text)
             parts = [each.notes.whole for each in piece.sides]

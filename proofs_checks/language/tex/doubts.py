@@ -47,13 +47,14 @@ class Doubts:
             letters = frozenset(map(_letter, names.free(said.text)))
             is_needed = said.kind == "definition" and names.defined(said.head) in needed
             kind: Kind = "definition" if is_needed else "assumption"
-            found.append(Condition("", kind, said.span, "was not read", said.quote, letters=letters))
+            fault = Fault("", kind, said.span, "was not read", said.quote)
+            found.append(Condition(**vars(fault), letters=letters) if letters else fault)
         if self.setting.is_complete:  # That nothing else is assumed does not supply a definition.
             return tuple(each for each in found if each.kind == "definition")
         found = sorted(dict.fromkeys(found), key=lambda each: _distance(each, goal))
+        related = self._related(needed - INDEX_LETTERS)
         needed -= {name for name in needed if name in INDEX_LETTERS or binds(goal.text, name)}
         ties = (replace(each, kind="definition") for each in self._ties(goal, needed, found))
-        related = self._related(needed)
         found = [replace(each, may_explain=self._bears_on(each, related)) for each in found]
         gravest = sorted([*ties, *found], key=lambda each: (each.kind != "definition", not each.may_explain))
         distinct: dict[tuple[Span, str], Fault] = {}
@@ -73,7 +74,9 @@ class Doubts:
         return found
 
     def _bears_on(self, doubt: Fault, related: set[str]) -> bool:
-        """Words with no symbol among them speak of the method, its noise or its objective."""
+        """Words with no symbol among them speak of the method, or of anything if they lay something down."""
+        if isinstance(doubt, Condition) and doubt.letters <= INDEX_LETTERS:
+            return True
         subjects = {*map(_letter, self.habits.vectors | self.habits.functions | self.setting.names.sequences)}
         return isinstance(doubt, Unclear) and not related.isdisjoint(
             doubt.letters - INDEX_LETTERS or subjects

@@ -82,7 +82,7 @@ _NOUNS = re.compile(
             "method; algorithm; scheme; rule; recursion; inequality; inequalities; estimate; estimator",
             "(?:sub)?gradient; oracle; noise; variable; minimi[sz]er; solution",
             "set; subset; domain; space; projection; problem; same; two; three; initial; arbitrary; input",
-            "positive; non-?negative; deterministic; stochastic; random",
+            "deterministic; stochastic; random",
             "(?:sub)?differentiable; continuous; proper; closed; non-?(?:empty|convex|smooth); lower; upper",
             "particular; definition; choice; preparation; hand; place; mind; euclidean; global; optimal",
             "standard; guess; pair; stage; epoch; path; trajectory; argument",
@@ -92,6 +92,7 @@ _NOUNS = re.compile(
 )
 # These are known too, but they say something that no formula may have said.
 _PROPERTIES = _words("descent sgd gd variance finite unbiased independent bounded")
+_PROPERTIES |= _words("positive nonnegative non-negative")
 # These reach to the end of the sentence.
 _CONDITIONAL = _any_of(
     r"if; when; later; whenever; (?<!of )whether; unless; until; otherwise; else; either; or",

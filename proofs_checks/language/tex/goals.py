@@ -12,8 +12,9 @@ from proofs_checks.language.limits import MAX_CHARACTERS
 from proofs_checks.language.tex import wording
 from proofs_checks.language.tex.cursor import Notes
 from proofs_checks.language.tex.displays import Piece, Side, label_of
-from proofs_checks.language.tex.phrases import NAME, Phrase, as_quantifier
+from proofs_checks.language.tex.phrases import NAME, Phrase, Quantifier, as_quantifier
 from proofs_checks.language.tex.setting import (
+    INDEX_LETTERS,
     Said,
     Setting,
     doubt,
@@ -31,13 +32,13 @@ def goal(kind: Kind, piece: Piece, phrase: Phrase, conditions: Sequence[Piece], 
     words = phrase.words
     if event := _as_event(piece, phrase, setting):
         piece, words = event, re.sub(wording.LIKELY, "", words)
-    headers, guesses = _headers(piece, conditions, setting)
+    headers, guesses = _headers(piece, conditions, phrase.rival_ranges(piece), setting)
     if re.search(r"[≲≳]|\bO\(", piece.text):
         reading = guess(piece.span, "the paper does not say on what the hidden constant may depend")
         guesses.append(replace(reading, kind="definition"))
     notes = [item.text if isinstance(item, Word) else "" for item in piece.signs[0].hint]
     if _may_be_qualified(piece, phrase, " ".join(notes).lower(), setting.quantifiers.keys()):
-        guesses.append(doubt(phrase, "may claim less than was read"))
+        guesses.append(replace(doubt(phrase, "may claim less than was read"), kind="definition"))
     if kind == "step" and phrase.has(wording.DEMANDED, 0, phrase.place(phrase.claimed[0])):
         guesses.append(replace(doubt(phrase, "may be a requirement, and not a claim"), kind="definition"))
     cited = filter(None, (label_of([each]) for each in (*phrase.references, *notes)))
@@ -75,11 +76,16 @@ def _fault(kind: Kind, piece: Piece, phrase: Phrase, words: str) -> str:
     return ""
 
 
-def _headers(piece: Piece, conditions: Sequence[Piece], setting: Setting) -> tuple[str, list[Fault]]:
+def _headers(
+    piece: Piece, conditions: Sequence[Piece], own: dict[str, Quantifier], setting: Setting
+) -> tuple[str, list[Fault]]:
     """Its `For` and `If` lines, and the guesses among them."""
     cases = "".join(f"If {each.formula}: " for each in conditions)
     texts = [cases.replace("If ", ""), *(each.text for each in piece.sides)]
-    headers, guesses = setting.quantified("\n".join(texts), {}, piece.span)
+    # A definition may hide a variable that has a range.
+    hidden = setting.names.reached(setting.names.free("\n".join(texts)), setting.facts) - INDEX_LETTERS
+    texts += [name for name in sorted(hidden) if name in setting.quantifiers]
+    headers, guesses = setting.quantified("\n".join(texts), own, piece.span)
     for name, rest in re.findall(r"For (?:all )?([\w']+)( in \w+)?: ", headers):
         if setting.is_parameter(name):  # The definitions and hypotheses speak of this very variable.
             headers = re.sub(rf"For (all )?{name}{rest}: ", "", headers)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from proofs_checks.language.document import Force, Span
+from proofs_checks.language.errors import certain
 from proofs_checks.language.limits import MAX_SENTENCE_PARTS
 from proofs_checks.language.tex import english, wording
 from proofs_checks.language.tex.displays import Piece, pieces
@@ -73,6 +75,7 @@ class Phrase:
         is_cut: Whether it is part of one that is past the limit. Nothing in it is then in force.
         is_presumed: Whether some of it was taken for counterexamples alone.
         bound: The stretches of `words` that bring in a quantifier.
+        ranges: Those quantifiers.
         role: That of its passage.
         tags: The name and the labels of its item in a list, such as a1.
         text: The sentence as it was typed.
@@ -94,11 +97,14 @@ class Phrase:
     is_presumed: bool = False
     is_cut: bool = False
     bound: list[tuple[int, int]] = field(default_factory=list)
+    ranges: list[Quantifier] = field(default_factory=list)
     role: str = "text"
     tags: list[str] = field(default_factory=list)
 
     def unused(self, role: str) -> Phrase:
-        return replace(self, role=role, used=set(), read=[], claimed=[], bound=[], is_presumed=False)
+        return replace(
+            self, role=role, used=set(), read=[], claimed=[], bound=[], ranges=[], is_presumed=False
+        )
 
     def has(self, pattern: str, start: int = 0, end: int | None = None) -> bool:
         return re.search(rf"(?<![\w-])(?:{pattern})(?![\w-])", self.words[start:end]) is not None
@@ -227,7 +233,8 @@ class Phrase:
 
     def may_say_more(self) -> bool:
         """Whether it has a formula that was not read, or words that may name a property."""
-        return bool(self.relations) or not english.is_familiar(self._unread_words())
+        is_related = self.has(wording.SAYS_MORE)
+        return bool(self.relations) or is_related or not english.is_familiar(self._unread_words())
 
     def quantifiers(self, claims: bool) -> Iterator[Quantifier]:
         """Those after 'for all', 'at each step' and the like.
@@ -257,6 +264,8 @@ class Phrase:
                     break
                 is_variable = re.fullmatch(r"[i-npqs-z](_bold)?'*|tau|theta", found.name) is not None
                 is_weak = not re.search("all|every|each|any|arbitrary", match[0])
+                if not piece.signs and "natural" in match[0]:
+                    found = replace(found, text=f"{found.name} >= 1")
                 if (is_weak and not (is_variable or (claims and piece.signs))) or self.words.startswith(
                     "-", position
                 ):
@@ -268,7 +277,21 @@ class Phrase:
                 self.bound += [match.span(1)] * is_first
                 is_first = False
                 self.used.add(piece)
-                yield self._within(found, position)
+                self.ranges.append(self._within(found, position))
+                yield self.ranges[-1]
+
+    def rival_ranges(self, piece: Piece) -> dict[str, Quantifier]:
+        """Where one letter has several ranges, the piece's own: each stands before its formula, or after."""
+        holders = [each for each in self.pieces if any(side is piece.sides[-1] for side in each.sides)]
+        found, place = {}, self.place(holders[0]) if holders else 0
+        for name in (name for name, count in Counter(each.name for each in self.ranges).items() if count > 1):
+            rivals = {self.place(certain(each.piece)): each for each in self.ranges if each.name == name}
+            formulas = [each for each in self.pieces if each.signs and self.place(each) not in rivals]
+            if formulas and min(rivals) < self.place(formulas[0]):
+                found[name] = rivals[max((each for each in rivals if each < place), default=min(rivals))]
+            else:
+                found[name] = rivals[min((each for each in rivals if each > place), default=max(rivals))]
+        return found
 
     def _within(self, found: Quantifier, position: int) -> Quantifier:
         """The words after a point may name its set, as in 'for all y and z of K'."""

@@ -46,7 +46,7 @@ class Prose:
     """
 
     def __init__(self, setting: Setting, habits: Habits) -> None:
-        self.setting, self._habits = setting, habits
+        self.setting, self.habits = setting, habits
         self.own: dict[str, Quantifier] = {}
         self.confining: list[Piece] = []
         self.until: int | None = None
@@ -65,12 +65,16 @@ class Prose:
                 each.replace("lip", "Lip") for each in classes[: 1 if "strong" in classes[:1] else None]
             ]
             setting.withdraw([*(each.formula for each in phrase.relations), *classes])
+        if role in ("assumption", "heading") or phrase.has(wording.FROM_HERE):
+            self.give_up_convexity(phrase)
         self.declare(phrase, len(phrase.words))
         for piece in () if phrase.has(wording.REVISES) else phrase.relations:
             mood = phrase.mood(phrase.place(piece))
             if self._looks_defined(piece, phrase, role, mood) and self.define(piece, phrase):
                 continue
-            if is_supposed or is_laid_down(piece, mood, setting, self._habits):
+            if phrase.has(wording.STARTS_ANEW) and (bound := as_quantifier(piece)):
+                setting.withdraw([], bound.name)
+            if is_supposed or is_laid_down(piece, mood, setting, self.habits):
                 self.assume(piece, phrase)
             elif (mood != Mood.ANNOUNCED or _is_bound_on_parameters(piece)) and not (
                 setting.is_complete or (mood == Mood.INFERRED and piece.is_display)
@@ -84,10 +88,15 @@ class Prose:
             wording.SETS_UP
         )
         is_supposed |= any(phrase.may_hold(place) and not phrase.is_claimed(place) for place in places)
+        is_supposed |= is_setting and not phrase.pieces
         if (phrase.pieces or is_setting) and not phrase.is_wholly_read():
             setting.doubts.append(condition(phrase, until=self.until) if is_supposed else doubt(phrase))
         for piece in (each for each in phrase.used if each.signs):
             setting.seen |= setting.names.free(piece.text) - self.own.keys()
+
+    def give_up_convexity(self, phrase: Phrase) -> None:
+        if phrase.has(wording.NOT_CONVEX):
+            self.setting.withdraw([" is convex", "strongly convex"])
 
     def _looks_defined(self, piece: Piece, phrase: Phrase, role: str, mood: Mood) -> bool:
         """The paper's only equation for a new name or a next term defines it, whatever the verb."""
@@ -110,7 +119,7 @@ class Prose:
         )
 
     def _is_sole(self, piece: Piece) -> bool:
-        return self._habits.equated[equated_name(piece.sides[0].text)] == 1
+        return self.habits.equated[equated_name(piece.sides[0].text)] == 1
 
     def quantify(self, phrase: Phrase, keeps: bool, is_loop: bool = False) -> None:
         """Finds the quantifiers of a sentence. They hold beyond it if it `keeps` them, as in a proof."""
@@ -134,6 +143,12 @@ class Prose:
                     each = replace(each, text=f"{each.name} >= {int(looks_back(each.name, texts))}")
             if each.piece and each.piece.sides[-1].text.startswith("@"):
                 self.sort(each.piece, phrase, is_bound=True)
+            if (
+                keeps
+                and each.text == f"all {each.name}"
+                and each.name in INDEX_LETTERS & setting.quantifiers.keys()
+            ):
+                each = replace(each, text=setting.quantifiers[each.name].text)
             if each.text == f"all {each.name}" and (is_index or each.name in ("t", "k")):
                 each = replace(each, text=setting.steps(each.name, texts))
             elif is_index and not keeps and each.name.islower() and f"^{{{each.name}}}" not in texts:
@@ -190,7 +205,7 @@ class Prose:
             ):
                 self.sort(piece, phrase)
         setting.independent |= independent(phrase)
-        said = properties(phrase, supposed, self._habits, setting.convex_sets)
+        said = properties(phrase, supposed, self.habits, setting.convex_sets)
         for each in (*said, *moments(phrase, supposed, setting.independent)):
             if each.about in self.own and each.text.startswith(f"Assume {each.about} "):
                 self._narrow(self.own[each.about], each.text.removeprefix("Assume "), phrase)
@@ -246,6 +261,7 @@ class Prose:
         force: Force = Force.SURE,
     ) -> None:
         span, own = piece.span if piece else phrase.span, dict(self.own)
+        own |= phrase.rival_ranges(piece) if piece else {}
         if piece and piece.over:
             own[piece.over[0]] = Quantifier(piece.over[0], piece.over)
         cases = [each.formula for each in self.confining if self.is_bound_in(about)]
@@ -268,7 +284,7 @@ class Prose:
         force = phrase.force(place, is_plain)
         if not is_supposed:
             # An equation may be one choice among others. No result follows from a mention of itself.
-            is_idle = piece.signs[0].text == "=" or piece.text in self._habits.restated
+            is_idle = piece.signs[0].text == "=" or piece.text in self.habits.restated
             force = min(force, Force.PRESUMED if is_idle else Force.LIKELY)
         elif _is_sign(piece.text) and phrase.is_asserted(place, is_plain):
             force = Force.SURE
@@ -282,7 +298,7 @@ class Prose:
         elif not self._name_minimum(piece, phrase, force) and "@" not in piece.text:
             phrase.used.add(piece)
             label = f"({label_of(piece.labels)}): " * bool(piece.labels)
-            for formula in [*at_the_iterates(piece.formula, self._habits)] or [piece.formula]:
+            for formula in [*at_the_iterates(piece.formula, self.habits)] or [piece.formula]:
                 formula = given_the_past(formula, self.setting.independent)
                 for name in self._arbitrary_points(formula, phrase):
                     self.own[name] = Quantifier(name, f"all {name}")
@@ -290,7 +306,7 @@ class Prose:
 
     def _arbitrary_points(self, formula: str, phrase: Phrase) -> set[str]:
         """Outside a result, a point that nothing has brought in stands for every point."""
-        points = {*re.findall(r"(?<![\w'])[u-z](?:_bold)?(?![\w'(])", formula)} & self._habits.vectors
+        points = {*re.findall(r"(?<![\w'])[u-z](?:_bold)?(?![\w'(])", formula)} & self.habits.vectors
         named = {
             piece.sides[0].text for piece in phrase.pieces if not phrase.has("(?:is|are) (?:any|arbitrary)")
         }
@@ -318,7 +334,7 @@ class Prose:
         if match is None or re.match(r"[A-Z]\w* :?= argmin", piece.text):  # That is the set of them all.
             return False
         name, word, function, space, _ = match.groups()
-        space = space or self._habits.domains.get(function, "")
+        space = space or self.habits.domains.get(function, "")
         bound = [lower_bound(name, function, space)]
         for text in minimiser(name, function, space) if word == "argmin" else bound:
             self._say("assumption", text, phrase, about=name, force=force)
@@ -326,6 +342,13 @@ class Prose:
             self.setting.doubts.append(guess(piece.span, f"{name} is read as any lower bound of {function}"))
         phrase.used.add(piece)
         return True
+
+    def name(self, piece: Piece, phrase: Phrase) -> None:
+        """Takes in the name that a brace gives to a term, unless that is in use already."""
+        head = piece.sides[0].text
+        if not piece.fault and self.is_new(piece) and _HEAD.fullmatch(head):
+            self._say("definition", f"Let {piece.formula}", phrase, head, head, piece)
+            self.setting.seen.add(self.setting.names.defined(head))
 
     def is_new(self, piece: Piece) -> bool:
         return self.setting.names.defined(piece.sides[0].text) not in self.setting.seen
@@ -344,7 +367,7 @@ class Prose:
         is_naming = (
             is_in_proof or bool(subscripts(head.text)) or (self.is_new(piece) and not is_on_parameters(piece))
         )
-        is_naming |= _is_start(piece) and head.text[:-2] in self._habits.stepped and self.is_new(piece)
+        is_naming |= _is_start(piece) and head.text[:-2] in self.habits.stepped and self.is_new(piece)
         is_sole = self._is_sole(piece) and (self.is_new(piece) or "+1}" in head.text)
         if not (sign == ":=" or phrase.is_asserted(place) or (is_naming and phrase.may_hold(place, is_sole))):
             return False
@@ -355,7 +378,7 @@ class Prose:
         if sign == "=" and re.search(rf"\({re.escape(head.text)}\)", rest[0].text):  # It is a fixed point.
             return False
         name = setting.names.defined(head.text)
-        if match[1] and name.rstrip("_") in self._habits.differentiated:
+        if match[1] and name.rstrip("_") in self.habits.differentiated:
             return False
         if rest[0].fault or "argmin(" in rest[0].text:
             if name not in setting.declared:

@@ -22,6 +22,8 @@ def joined(row: list[Atom]) -> list[Atom]:
         lines += [[atom], []] if is_between else [[]] if atom.kind == "row" else []
         lines[-1] += [] if is_between or atom.kind == "row" else [atom]
     whole: list[Atom] = []
+    is_gathered = any(atom.kind == "row" and atom.style == "own" for atom in row)
+    has_columns = False  # whether the row above has two relations side by side
     waiting: list[Atom] = []  # prose between rows, which is only a hint if the chain goes on below it
     for line in map(_with_columns, map(_with_notes, lines)):
         seen = [atom for atom in line if atom.kind not in UNSEEN]
@@ -33,7 +35,10 @@ def joined(row: list[Atom]) -> list[Atom]:
             (place for place in reversed(range(len(whole))) if whole[place].kind not in UNSEEN),
             None,
         )
-        if last is not None and _continues(whole, last, line, seen[0]):
+        if last is not None and _continues(whole, last, line, seen[0], is_gathered):
+            if has_columns and seen[0].kind == "relation":
+                reason = "it is not clear which column of the row above goes on here"
+                line = _with_unread_sides(line, reason)
             before = whole[last]
             is_repeated = (
                 before.kind == seen[0].kind
@@ -53,10 +58,21 @@ def joined(row: list[Atom]) -> list[Atom]:
             whole += waiting
         whole += line
         waiting = []
+        has_columns = any(atom.style == "apart" for atom in line) or (
+            has_columns and seen[0].kind == "relation"
+        )
     return whole + waiting
 
 
-def _continues(whole: list[Atom], last: int, line: list[Atom], first: Atom) -> bool:
+def _with_unread_sides(line: list[Atom], reason: str) -> list[Atom]:
+    return [
+        each
+        for atom in line
+        for each in ((atom, Atom("unread", reason, atom.span)) if atom.kind == "relation" else (atom,))
+    ]
+
+
+def _continues(whole: list[Atom], last: int, line: list[Atom], first: Atom, is_gathered: bool) -> bool:
     before, start = (
         whole[last],
         max((place for place, atom in enumerate(whole) if atom.text == ";"), default=0),
@@ -73,9 +89,8 @@ def _continues(whole: list[Atom], last: int, line: list[Atom], first: Atom) -> b
         return False
     signs = [sign for _, sign in split(line, "relation") if sign]
     if first.kind == "operator":
-        is_left_side = (
-            first.text == "-" and bool(signs) and line[0].kind != "align" and _is_aligned(line, signs[0])
-        )
+        is_left_side = first.text == "-" and bool(signs) and line[0].kind != "align"
+        is_left_side = is_left_side and (is_gathered or _is_aligned(line, signs[0]))
         return not (is_left_side and any(atom.kind == "relation" for atom in chain)) and not (
             first.text == "-" and before.kind == "punctuation"
         )

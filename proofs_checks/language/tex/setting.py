@@ -54,6 +54,7 @@ class Said:
         until: The place of the passage at which its section ends, if it is not meant for the whole paper.
         is_stale: Whether that section has ended. It then counts only for a result that needs its names.
         item: The names of its item in a list of hypotheses.
+        leans_on: For a step or a result, those of its conditions that may no longer be in force.
     """
 
     kind: Kind
@@ -70,6 +71,7 @@ class Said:
     until: int | None = None
     is_stale: bool = False
     item: tuple[str, ...] = ()
+    leans_on: tuple[str, ...] = ()
 
     @property
     def is_goal(self) -> bool:
@@ -207,8 +209,13 @@ def condition(phrase: Phrase, message: str = "", until: int | None = None) -> Fa
     """The doubt about a sentence that assumes something, or says what a method does."""
     if not (message or phrase.may_say_more()):
         return doubt(phrase)
+    return replace(binding(phrase, message), is_opaque=bool(phrase.relations), until=until)
+
+
+def binding(phrase: Phrase, message: str) -> Condition:
+    """The doubt about a sentence past which no link with its letters is accused."""
     parts: dict[str, Any] = vars(doubt(phrase, message)) | {"letters": phrase.letters}
-    return Condition(**parts, is_opaque=bool(phrase.relations), until=until)
+    return Condition(**parts)
 
 
 def guess(span: Span, reading: str) -> Fault:
@@ -289,6 +296,13 @@ class Setting:
             is_named = self.names.free(each.text.removeprefix("Assume")) == {name}
             if each.is_hypothesis and (is_named or any(part in each.text for part in parts)):
                 self.facts[place] = each.weakened()
+
+    def loosen(self, name: str) -> None:
+        """A result takes the name anew, so the earlier hypotheses on it are no more than likely."""
+        for place, each in enumerate(self.facts):
+            is_about = name in self.names.free(each.text) and not binds(each.text, name)
+            if each.is_hypothesis and is_about and not each.head:
+                self.facts[place] = each.weakened(min(each.force, Force.LIKELY))
 
     def presume(self, items: Set[tuple[str, ...]]) -> None:
         """From now on, what these items of a list assume is only presumed."""

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 
 from proofs_checks.language.document import Force
 from proofs_checks.language.tex import wording
@@ -12,18 +14,26 @@ from proofs_checks.language.tex.hypotheses import is_on_parameters
 from proofs_checks.language.tex.phrases import Phrase, Quantifier, as_quantifier
 from proofs_checks.language.tex.prose import Prose
 from proofs_checks.language.tex.setting import (
+    INDEX_LETTERS,
     Said,
     condition,
     doubt,
     subscripts,
 )
 
+_IS_CHOSEN = r"\b(?:choosing|taking|setting|picking|suppose|assume)(?: that)? $"
+
 
 def read_statement(prose: Prose, phrases: list[Phrase]) -> list[Said]:
     """Takes in the hypotheses of a result, and returns its conclusions."""
     found: list[tuple[Piece, Phrase, list[Piece]]] = []
     supposed = [*prose.setting.supposed]  # for the conclusions that follow
+    parts = _parts(phrases)
+    ranges: dict[Phrase, dict[str, Quantifier]] = {}  # for each sentence with conclusions
     for place, phrase in enumerate(phrases):
+        if phrase in parts and parts[phrase] != parts.get(phrases[place - 1]):
+            supposed = [*prose.setting.supposed]
+        prose.give_up_convexity(phrase)
         prose.quantify(phrase, keeps=False)
         prose.setting.release(name for name, each in prose.own.items() if each.text.startswith("all "))
         later = [each for each in phrases[place + 1 :] if any(piece.signs for piece in each.pieces)]
@@ -33,17 +43,22 @@ def read_statement(prose: Prose, phrases: list[Phrase]) -> list[Said]:
         )
         is_case = bool(conclusions) and phrase.has("if|when") and _has_other_cases(phrase, later)
         is_between = bool(found and later and not conclusions) and phrase.has("suppose|assume")
+        is_between |= phrase in parts and not conclusions
         is_further |= is_case or is_between
         phrase.claimed = conclusions
         for piece in (each for each in phrase.pieces if not found and _is_any_real(each, phrase)):
             prose.setting.withdraw([], piece.sides[0].text)
-        prose.declare(phrase, 0 if found or is_case else end)
+        for name in () if found else _taken_anew(phrase):
+            prose.setting.loosen(name)
+        prose.declare(phrase, 0 if found or is_case or is_between else end)
         phrase.used.update(conclusions)
         conditions = []
         claims = conclusions or [each for other in later for each in other.relations]
         local = [each for each in prose.confining if any(prose.is_bound_in(c.text) for c in conclusions)]
         for piece in (each for each in phrase.relations if each not in conclusions):
-            if prose.define(piece, phrase) if not is_further or prose.is_new(piece) else False:
+            is_new = prose.is_new(piece) and not _speaks_of(phrases[:place], piece.sides[0].text)
+            is_new &= not phrase.has("(?:if|when) $", 0, phrase.place(piece))
+            if prose.define(piece, phrase) if not is_further or is_new else False:
                 continue
             if not is_further and _is_of_one_step(prose, piece, phrase, claims):
                 local.append(piece)
@@ -57,6 +72,11 @@ def read_statement(prose: Prose, phrases: list[Phrase]) -> list[Said]:
         prose.setting.supposed += [] if found or (conclusions and later) else local
         for each in prose.own.values():
             _keep_quantifier(prose, each, phrase, conclusions)
+        for earlier in () if conclusions else ranges.values():
+            earlier.update(
+                {name: new for name, new in prose.setting.quantifiers.items() if name not in earlier}
+            )
+        ranges |= {phrase: dict(prose.setting.quantifiers)} if conclusions else {}
         for piece in conclusions:
             own = _conditions_of(piece, conclusions, conditions, phrase)
             found.append((piece, phrase, [*supposed, *local, *own]))
@@ -65,13 +85,40 @@ def read_statement(prose: Prose, phrases: list[Phrase]) -> list[Said]:
     for piece in (piece for phrase in phrases for piece in phrase.pieces):
         prose.setting.seen |= prose.setting.names.free(piece.text)
     results = [
-        goal("result", piece, phrase, conditions, prose.setting) for piece, phrase, conditions in found
+        goal("result", piece, phrase, conditions, replace(prose.setting, quantifiers=ranges[phrase]))
+        for piece, phrase, conditions in found
     ]
     partial = dict.fromkeys(
         phrase for _, phrase, conditions in found if {*conditions} - {*prose.setting.supposed}
     )
     prose.setting.doubts += [condition(each, "has a condition that a step may use") for each in partial]
     return results
+
+
+def _parts(phrases: list[Phrase]) -> dict[Phrase, int]:
+    """The sentences of each numbered part that has both hypotheses and a conclusion, if there are several."""
+    parts: list[list[Phrase]] = []
+    for phrase in phrases:
+        if re.match(r"\( \w+ \) ", phrase.words) or (phrase.tags and phrase.begins_paragraph):
+            parts.append([phrase])
+        elif parts and bool(phrase.tags) == bool(parts[-1][0].tags):
+            parts[-1].append(phrase)
+    whole = [part for part in parts if any(each.has("then|we have") for each in part)]
+    return {each: number for number, part in enumerate(whole) for each in part if len(whole) > 1}
+
+
+def _speaks_of(phrases: list[Phrase], name: str) -> bool:
+    return any(side.text == name for phrase in phrases for piece in phrase.pieces for side in piece.sides)
+
+
+def _taken_anew(phrase: Phrase) -> Iterator[str]:
+    """The names in 'for any b > 0' and 'let f be any function', of which the setting may say more."""
+    for match in re.finditer(
+        r"\bfor (?:all|any|every) §(\d+)|§(\d+) be (?:any|(?:an )?arbitrary)\b", phrase.words
+    ):
+        sides = phrase.pieces[int(match[1] or match[2])].sides
+        if (name := sides[len(sides) == 3].text) not in INDEX_LETTERS:
+            yield name
 
 
 def _is_any_real(piece: Piece, phrase: Phrase) -> bool:
@@ -113,14 +160,26 @@ def _is_quantified_again(name: str, phrase: Phrase, place: int) -> bool:
 
 def _has_other_cases(phrase: Phrase, later: list[Phrase]) -> bool:
     """Whether the 'if' of a sentence holds for that one alone."""
-    opens_case = r"(?:\( \w+ \) )?(?:if|when)\b(?! (?:, )?(?:in addition|also|further|moreover|addition))"
+    opens_case = (
+        r"(?:\( \w+ \) )?(?:(?:similarly|likewise|more generally|alternatively) (?:, )?)?(?:if|when)\b"
+        r"(?! (?:, )?(?:in addition|also|further|moreover|addition))"
+    )
+    own = _ranged(phrase, "if|when")
+    rivals = (each for each in later if not each.has("in addition|in particular|also|if (?:, )?moreover"))
     others = "otherwise|else|conversely|in general|on the other hand|^without|^regardless|^in any case"
     is_item = bool(later) and bool(phrase.tags or re.match(r"\( \w+ \) ", phrase.words))
     return (
         is_item
         or any(each.has(others) for each in (phrase, *later))
         or any(re.match(opens_case, each.words) for each in later)
+        or any(own & _ranged(each, "with|for(?: all| any| every)?") for each in rivals)
     )
+
+
+def _ranged(phrase: Phrase, lead: str) -> set[str]:
+    """The parameters that get a range or a value after those words."""
+    pieces = (phrase.pieces[int(each)] for each in re.findall(rf"\b(?:{lead}) §(\d+)", phrase.words))
+    return {each.sides[len(each.sides) == 3].text for each in pieces if each.signs} - INDEX_LETTERS
 
 
 def _keep_quantifier(prose: Prose, each: Quantifier, phrase: Phrase, conclusions: list[Piece]) -> None:
@@ -159,6 +218,7 @@ def _conclusions(phrase: Phrase, later: list[Phrase], is_after_one: bool) -> tup
         if not piece.sides[-1].text.startswith("@")
         and piece.signs[0].text != ":="
         and not phrase.is_limit(piece)
+        and not re.search(_IS_CHOSEN, phrase.words[: phrase.place(piece)])
     ]
     if later and phrase.has("(?:suppose|assume) that (?:, )?if"):
         return [], len(phrase.words)

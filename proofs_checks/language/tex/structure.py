@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from proofs_checks.language.document import Span
 from proofs_checks.language.limits import MAX_FORMULA_TOKENS
@@ -263,7 +263,10 @@ def _item(token: Token, stream: Stream) -> Word | Maths | None:
         stream.accept("*")
         return Word(written(stream.argument()), span, "label" if text == "\\label" else "reference")
     if text == "\\item":
-        return Word(re.sub(r"\\[a-z]+|\W", "", written(stream.optional())).lower(), span, "item")
+        label = stream.optional() or []
+        if re.search(r"[<>=]|\\[lgn]eq?(?:slant)?(?![a-z])", written(label)):  # It states a case.
+            stream.put([*label, Token(" ", span)])
+        return Word(re.sub(r"\\[a-z]+|\W", "", written(label)).lower(), span, "item")
     if text == "\\hyperref":
         stream.optional()
     if text == "\\replaced":  # The new words come first, and the old ones are struck out.
@@ -298,7 +301,7 @@ def _maths(opening: Token, stream: Stream, environment: str) -> Maths:
         if environments < 0:
             name = stream.argument()
             if written(name) == environment:
-                return _formula(inside, opening.span, is_display)
+                return _formula(inside, opening.span, is_display, environment)
             stream.put([token, Token("{", token.span), *name, Token("}", token.span)])
             break
         is_closing = not environment and token.text == closing
@@ -312,13 +315,18 @@ def _maths(opening: Token, stream: Stream, environment: str) -> Maths:
     return Maths([], opening.span, True, written(inside)[:200], reason)
 
 
-def _formula(tokens: list[Token], span: Span, is_display: bool) -> Maths:
+def _formula(tokens: list[Token], span: Span, is_display: bool, environment: str = "") -> Maths:
     if len(tokens) > MAX_FORMULA_TOKENS:
         return Maths(
             [], span, is_display, "...", f"the formula is past the limit of {MAX_FORMULA_TOKENS:,} tokens"
         )
     try:
-        return Maths(atoms(tokens), span, is_display, written(tokens))
+        is_gathered = environment.startswith("gather")
+        row = [
+            replace(each, style="own") if is_gathered and each.kind == "row" else each
+            for each in atoms(tokens)
+        ]
+        return Maths(row, span, is_display, written(tokens))
     except Unbalanced as error:
         reason = f"the {error.opening.text} on line {error.opening.span.line} has no partner"
         return Maths([], span, is_display, written(tokens), reason)

@@ -44,6 +44,11 @@ PRAISES = "best|optimal (?:step|value of)|natural|simplest|good|interest|choice|
 IN_PASSING = either("for (?:a|the) moment; for now; temporarily; momentarily; intuition; warm-?up")
 # After one of these, an earlier hypothesis no longer holds.
 WITHDRAWS = r"(?:we|us) (?:now |next |then |shall |will )*(?:drop|remove|relax|no longer (?:assume|require))"
+NOT_CONVEX = either(r"non-?convex; (?:not|no longer|without) (?:necessarily |be |assum\w+ )?convex(?:ity)?")
+STARTS_ANEW = (
+    r"^now (?:let|suppose|assume)(?! (?:that )?(?:, )?(?:in addition|also|further|moreover))|instead"
+)
+FROM_HERE = either("this (?:sub)?section; this chapter; now; no longer")
 # One of these between a quantifier and a formula confines the quantifier.
 CONFINES = "with|such that|satisfying|for which|at which|that satisf(?:y|ies)"
 # With one of these, a value is only the first that the method tries.
@@ -151,24 +156,24 @@ QUALIFYING_NOTE = either("up to; large; small; asymptotically; eventually; proba
 # With one of these, a step holds only in some case, or for some value that later steps may use.
 CHOICE_IS_OPEN = either(r"there (?:is|are|exists?); for some; either; §\d+ (?:, )?or §\d+")
 FINDS = either("we (?:have|get|find|see); it holds")
-CHOOSES = either(
-    "choos(?:e|ing); choice; tak(?:e|ing); set(?:ting)?; pick(?:ing)?; substitut(?:e|ing); with; for"
+SURELY_CHOOSES = either(
+    "choos(?:e|ing); choice; tak(?:e|ing); set(?:ting)?; pick(?:ing)?; (?:attained|m(?:in|ax)imi[sz]ed) at"
 )
-DISMISSES = either("clear; trivial; obvious; immediate; similar; nothing to; done")
+CHOOSES = either(SURELY_CHOOSES, "substitut(?:e|ing); plug(?:ging)?; insert(?:ing)?; letting; with; for")
+ABBREVIATES = either(r"writing; putting; abbreviat\w+; in terms of")
+DISMISSES = either("clear; trivial(?:ly)?; obvious(?:ly)?; immediate; similar; nothing to; done; finished")
 ALL_CASES = either("both; either; all; each; any; two")
-CASE_BEFORE = (
-    r"\b(?:if|when|whenever|case|provided|on the event)(?: (?!we )[^ §]+){0,3} (?:§\d+ (?:, |and )+)*$"
-)
 # In a proof, a sentence with one of these may narrow down what the next steps speak of.
 MAY_SUPPOSE = either(
     SUPPOSES,
     r"if; when; case; choos\w+; tak(?:e|ing)(?! (?:\w+ ){0,2}expect); set; setting; pick; such that; event",
     r"suffices; need; require; equivalent\w*; contradiction; generality; induct\w+",
+    r"treat; consider; restrict\w*; optimi[sz]\w+; valid; positive; (?:non-?)?negative; non-?zero",
 )
 
 NOUNS = "(?:(?:{}) )*".format(
     either(
-        "an?; the; given; fixed; positive; index; two; pairs?(?: of)?",
+        "an?; the; given; fixed; positive; non-?negative; natural; index; two; pairs?(?: of)?",
         "(?:integer|step|iteration|round|time|point|vector|real|number)s?",
     )
 )
@@ -232,7 +237,7 @@ _NUMBERS = (
 _SIGN = "(?:sequence of |strictly )?(?P<sign>positive|non-?negative)"
 SIGNED = (
     rf"{_NAMES} (?:is|be|are|being) (?:an? |all |both )?{_SIGN}\b(?! (?:semi|def))",
-    rf"\b{_SIGN} {_NUMBERS} {_NAMES}",
+    rf"\b{_SIGN} (?:{_NUMBERS} )?{_NAMES}(?! -)",
     rf"§\d+ of {_SIGN} {_NUMBERS}",
     rf"(?:with|and) §\d+ an? {_SIGN} {_NUMBERS}",
     rf"§\d+ and (?:the|an?) (?:[a-z-]+ ){{1,3}}§\d+ are (?:both )?{_SIGN}",
@@ -316,6 +321,10 @@ DRAWS = either(
 # A sequence of which this is said is no constant, so it cannot be taken out of a mean.
 _ADAPTIVE = r"(?:(?!not )\w+ ){0,4}?(?:adaptive(?:ly)?|adagrad|polyak|line[ -]search|backtracking)"
 ADAPTS = rf"§(\d+) (?:(?:is|be|are) {_ADAPTIVE}|(?:may |can )?depends? on)"
+# These say more than any reading of them keeps.
+SAYS_MORE = either(
+    "independent; uncorrelated; rademacher; bernoulli; gaussian; condition number; the number of"
+)
 # Words that add no hypothesis to a sentence whose formulas have all been read.
 PLAIN = either(
     GOES_ON,
