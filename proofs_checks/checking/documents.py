@@ -138,7 +138,7 @@ def check_document(
 ) -> Checked:
     """`advance` is called once for each line that was searched for. `is_fresh` sets the cache aside."""
     document, effort = document or read(path), document_effort(timeout)
-    effort = replace(effort, repair_seconds=3) if is_paper(path) else effort
+    effort = replace(effort, repair_seconds=5) if is_paper(path) else effort
     cache, seen = Cache(path, document, timeout, is_fresh), set()
 
     def on_found(step: Sentence, evidence: Evidence) -> None:

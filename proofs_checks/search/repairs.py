@@ -8,13 +8,13 @@ from time import process_time
 from proofs_checks.kernel.algebra import Algebra
 from proofs_checks.language.document import Sentence
 from proofs_checks.language.errors import ClaimError
-from proofs_checks.language.terms import ONE, Sort, Term, apply, number
+from proofs_checks.language.terms import ONE, Sort, Term, apply, equal, number
 from proofs_checks.search.instances.finder import Finder
 from proofs_checks.search.sentences import ProofSearch
 from proofs_checks.verify.instances import Instance
 from proofs_checks.verify.verdicts import Checker, Library, witness_demands
 
-_SECONDS_TO_REFUTE, _SECONDS_TO_PROVE = 0.1, 0.5
+_SECONDS_TO_REFUTE, _SECONDS_TO_PROVE = 0.1, 0.3
 _OTHER_SIGNS = {"==": ("<=", ">="), "<": ("<=",), ">": (">=",), "<=": (">=",), ">=": ("<=",)}
 _ARITHMETIC = ("+", "-", "*", "/", "neg", "**", "norm", "inner")
 Edit = Callable[[Term], list[Term]]
@@ -23,8 +23,8 @@ Edit = Callable[[Term], list[Term]]
 def repair(
     sentence: Sentence, witness: Instance, library: Callable[[], Library], seconds: float
 ) -> Term | None:
-    """It is proved from the assumptions alone, since an earlier line may be false too."""
-    deadline, witnesses = process_time() + seconds, [witness]
+    """It is proved from the hypotheses alone, since an earlier line may be false too."""
+    deadline, witnesses, survivors = process_time() + seconds, [witness], []
     assumed = tuple(each for each in sentence.context if each.is_assumed)
     for formula in _candidates(sentence.formula):
         if process_time() > deadline:
@@ -35,8 +35,18 @@ def repair(
                 continue
             if (found := Finder(line).witness(_SECONDS_TO_REFUTE)) is not None:
                 witnesses.append(found)
-            elif _is_proved(line, library):
+                continue
+            search = ProofSearch(line, Checker({}, library), trusts_z3=False)
+            search.quickly(_SECONDS_TO_PROVE)
+            if _is_proved(line, search, library) and not is_weakening(formula, sentence.formula):
                 return formula
+            survivors.append((line, search))
+    for done, (line, search) in enumerate(survivors):
+        with suppress(ClaimError):
+            if not search.evidence:
+                search.by_lemma(max(deadline - process_time(), 0) / (len(survivors) - done))
+            if _is_proved(line, search, library):
+                return line.formula
     return None
 
 
@@ -50,9 +60,7 @@ def _holds(line: Sentence, instance: Instance) -> bool:
     return instance.finding(claim, *formulas.values())[0].status == "holds"
 
 
-def _is_proved(line: Sentence, library: Callable[[], Library]) -> bool:
-    search = ProofSearch(line, Checker({}, library), trusts_z3=False)
-    search.quickly(_SECONDS_TO_PROVE)
+def _is_proved(line: Sentence, search: ProofSearch, library: Callable[[], Library]) -> bool:
     judgement = Checker({line: search.evidence}, library).judge_proof(line)
     return judgement.is_derived and not judgement.is_idle and not judgement.trusts
 
@@ -80,6 +88,9 @@ def _is_same(left: Term, right: Term) -> bool:
 
 def _edited(term: Term, edit: Edit) -> Iterator[Term]:
     """The term with one of its arithmetical parts edited, the later parts first."""
+    if term.op == "if" and term.args[1] is ONE and term.args[2].op == "**":  # So q^n is read, for q = n = 0.
+        for power in _edited(term.args[2], edit):
+            yield apply("if", equal(power.args[1], number(0)), ONE, power) if power.op == "**" else power
     for place in reversed(range(len(term.args))) if term.op in _ARITHMETIC else ():
         for part in _edited(term.args[place], edit):
             yield term.with_args(*term.args[:place], part, *term.args[place + 1 :])

@@ -277,7 +277,10 @@ def _side(row: list[Atom], sign: str | None, habits: Habits) -> Side:
         is_pair = len(list(split(row[1:-1], "punctuation"))) == 2 and not any(
             each.kind == "close" for each in row[:-1]
         )
-        is_interval = sign == "in" or (sign is None and is_pair and row[1].kind == "number")
+        is_interval = (
+            sign is None and is_pair and (row[1].kind == "number" or "[" in (row[0].text, row[-1].text))
+        )
+        is_interval |= sign == "in"
         if is_interval and row and row[0].text in "([" and row[-1].kind == "close":
             low, high = [translated(end, habits, notes) for end, _ in split(row[1:-1], "punctuation")][:2]
             return Side(f"{row[0].text}{low}, {high}{')' if row[-1].text == '(' else ']'}", notes)

@@ -30,8 +30,9 @@ _IDIOMS = _any_of(
     r"(?:for|in) (?:the sake of )?(?:simplicity|brevity|convenience|short|addition|turn|return)",
     "at (?:least|most); no (?:more|less|larger|smaller|greater|longer|bigger) than; no matter; not only",
     "from now on; in (?:what|all that) follows; in the sequel; with respect to; according to; under study",
-    "(?:does|do|may|must) not exceed; never (?:exceeds?|\\w+ below)",
-    "(?:may|can) (?:and do )?(?=assume|suppose); in force",
+    "(?:does|do|may|must) not exceed; never (?:exceeds?|(?:\\w+ )?(?:below|less than|smaller than))",
+    "(?:may|can) (?:and do )?(?=assume|suppose); in force; (?:may|can)(?= be (?:any|arbitrary)\\b)",
+    r"conditional(?:ly)? on the (?:past|history); given the (?:past|history)",
     r"(?:in|throughout|for) (?:the rest of |the remainder of )?(?:this|the|these|our) (?:whole |entire )?"
     r"(?:paper|note|work|article|lecture|chapter|(?:sub)?section|appendix|analysis|handout|report|rest)s?",
     r"(?:possibly|not necessarily|(?:may|need) not be) (?:non-?)?"
@@ -56,7 +57,7 @@ _GLUE |= _words(
     "and of to by as from onto into we us it one that which whose there here where such both also further",
     "moreover furthermore additionally now finally next then throughout henceforth everywhere below above",
     "will shall always again continuously twice uniformly conditionally independently globally",
-    "but need class small large enough so designates map mapping operator",
+    "but need mean zero class small large enough so designates map mapping operator",
     "respectively strictly simply is are be being has have having satisfy satisfies satisfying admits",
 )
 _VERBS = re.compile(
@@ -145,7 +146,7 @@ _OWN_VOICE = re.compile(
     r"(?:^|[,;:] |\b(?:and|but|so) )(?:(?:also|further|now|then|finally|always) )*"
     r"(?:let|suppose|assume|fix|take|pick|choose|set|put|define"
     r"|consider|given|run|start\w*|call|write|denote)\b"
-    r"|\b(?:we|i|us) (?:\w+ ){0,2}(?:assume|suppose|fix|take|pick|choose|set|require|ask|need|impose"
+    r"|\b(?:we|i|us|^one) (?:\w+ ){0,2}(?:assumes?|supposes?|fix|take|pick|choose|set|require|ask|need|impose"
     r"|use|keep|receive|consider|study|run|work|are given|denote|write|(?:min|opt)imi[sz]e)\b"
     r"|\b(?:is|are) (?:\w+ )?(?:assumed|supposed|chosen|required|imposed)\b"
     r"|\b(?:our|the following|standing) (?:\w+ )?(?:assumptions?|hypothes[ie]s|conditions)\b"

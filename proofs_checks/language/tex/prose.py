@@ -283,8 +283,9 @@ class Prose:
         place, is_plain = phrase.place(piece), is_on_parameters(piece) and not subscripts(piece.text)
         force = phrase.force(place, is_plain)
         if not is_supposed:
-            # An equation may be one choice among others. No result follows from a mention of itself.
-            is_idle = piece.signs[0].text == "=" or piece.text in self.habits.restated
+            # A value may be one choice among others. No result follows from a mention of itself.
+            is_value = piece.signs[0].text == "=" and bool(_HEAD.fullmatch(piece.sides[0].text))
+            is_idle = is_value or piece.text in self.habits.restated
             force = min(force, Force.PRESUMED if is_idle else Force.LIKELY)
         elif _is_sign(piece.text) and phrase.is_asserted(place, is_plain):
             force = Force.SURE

@@ -20,7 +20,7 @@ EXAMPLE = either(
 CITATION = "citation"  # It stands for each \cite.
 # Outside a result, these put the formulas that they govern in force.
 DEMANDS = either(
-    "let(?! us(?! (?:assume|suppose|fix|define|set|put|denote))); suppos(?:e|ed|ing); assum(?:es?|ed|ing)",
+    "let(?! us(?! (?:assume|suppose|fix|define|set|put|denote))); suppos(?:es?|ed|ing); assum(?:es?|ed|ing)",
     "fix",
     r"(?<!under )(?<!these )(?<!this )(?:assumption|hypothes[ie]|requirement)s?(?= is| are| that| :| on)",
     r"requir(?:e|ed); ask; demand; impose; insist; postulate; stipulate; consider; study",
@@ -257,14 +257,16 @@ _MINIMISER = (
 _LEAST = rf"(?:its|an?|the|whose) {_KIND}(?:(?:least|smallest|minim(?:um|al)|optimal) value|minimum|infimum)"
 _OF = r"(?: (?:of )?§(?P<function>\d+))?(?: (?:over|on|in) §(?P<space>\d+))?"
 _IS = r"(?:is |be |denotes? |designates? |stands? for |for |being |[,:] )?"
-_CALLED = r"(?:, )?(?:(?:which )?(?:is |we )?(?:denoted?|called|call|written|write) )?(?:by |as |is |at )?"
+_CALLED = (
+    r"(?:, )?(?:(?:which )?(?:is |we )?(?:(?:de)?noted?|called|call|written|write) )?(?:by |as |is |at )?"
+)
 _AT = r"at(?: (?:an?|some|the))?(?: unique)?(?: point)? §(?P<point>\d+)"
 MINIMISES = (
     rf"§(?P<point>\d+) (?:{_IS}{_MINIMISER}|(?:that |which )?minimi[sz](?:es?|ing)|(?:is|be) optimal){_OF}",
     rf"^by §(?P<point>\d+) we (?:denote|mean) {_MINIMISER}{_OF}",
     rf"{_MINIMISER} §(?P<point>\d+){_OF}",
     rf"§(?P<point>\d+) {_IS}a point (?:where|at which) (?:it|the minimum) is (?:attained|achieved){_OF}",
-    rf"(?:minimi[sz]ers?|{_LEAST}){_OF}(?: [^ .]+)*? (?:call it|(?:attained|reached) at) §(?P<point>\d+)",
+    rf"(?:minimi[sz]ers?|{_LEAST}){_OF}(?: [^ .]+)*? (?:call it|(?:attained|reached) at|fix (?:one|it) {_CALLED}(?=§)) ?§(?P<point>\d+)",
     rf"{_MINIMISER}{_OF} {_CALLED}§(?P<point>\d+)",
     rf"(?:{_LEAST}(?: §\d+)?(?: is)?(?: (?:attained|achieved|reached))?|minimi[sz]ed){_OF} {_AT}",
 )
@@ -278,7 +280,7 @@ OF_ANOTHER = (
 )
 _ABOVE = either(
     r"bounded (?:from )?below by; lower[ -]bounded by; (?:has|with|admits) \w+ lower bound",
-    "never (?:falls?|drops?|go(?:es)?) below",
+    r"never (?:\w+ )?(?:below|less than|smaller than); values (?:are|lie) (?:all )?(?:at least|above)",
 )
 BOUNDED_BELOW = rf"(?:{_ABOVE}) (?:(?:the|an?|some) \w+ )?§(\d+)"
 NOT_NEGATIVE = r"\bnon-?negative(?= [.,]| and| function| loss| objective|$)"
@@ -290,7 +292,7 @@ COMPARED = (
     rf"(?:(?P<below>{_AT_MOST})|at least|no (?:smaller|less) than) §(?P<bound>\d+)"
 )
 BETWEEN = r"§(\d+) (?:is|be|lies?) (strictly )?between §(\d+) and §(\d+)"
-_PLACE = r"(?:the (?:(?:open|closed|half-open) )?(?:interval|range|set) )?"
+_PLACE = r"(?:(?:the|an?|some) (?:[a-z-]+ )?(?:interval|range|set) )?"
 _LIES = r"(?:is|be|being|lies?|lying) (?:chosen |taken |(?:an?|any) (?:\w+ ){1,2})?(?:in|from)"
 _BELONGS = rf"(?:(?:is|be) an? {_POINTS} (?:that |which )?)?(?:{_LIES}|belong(?:s|ing)? to|ranges over)"
 WITHIN = (
