@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from proofs_checks.language.document import Document, Fault, Span
+from proofs_checks.language.document import Document, Fault, Force, Span
 from proofs_checks.language.errors import ClaimError, certain
 from proofs_checks.language.files import file_text
 from proofs_checks.language.limits import MAX_RESULTS
@@ -25,10 +25,10 @@ from proofs_checks.language.tex.phrases import Phrase, phrases
 from proofs_checks.language.tex.prose import Prose
 from proofs_checks.language.tex.references import cited, inherited, results_of_proofs, uncited_items
 from proofs_checks.language.tex.sections import Sections
-from proofs_checks.language.tex.setting import INDEX_LETTERS, Names, Said, Setting, binding, condition
+from proofs_checks.language.tex.setting import INDEX_LETTERS, Names, Said, Setting, binding, condition, doubt
 from proofs_checks.language.tex.statements import read_statement
 from proofs_checks.language.tex.steps import ProofReader
-from proofs_checks.language.tex.structure import Passage, Structure, Word
+from proofs_checks.language.tex.structure import Maths, Passage, Structure, Word
 
 _COMPLETE = re.compile(r"(?im)^\s*nothing else is assumed\.?\s*(#.*)?$")
 _FROM_NOW_ON = r"from (?:now|here) on|henceforth|in the sequel|in what follows|(?:assume|suppose) throughout"
@@ -75,6 +75,7 @@ class _Paper:
         comments = [fonts.with_index(each) for each in comments]
         self._habits, self.setting = fonts.anew(), Setting(Names())
         supplied = [*{line.source.text: None for line in walk(self._context_lines())}, *comments]
+        self._habits.reshuffles = any(each.has(r"without replacement|\w*shuffl\w+") for _, each in sentences)
         self._phrases = self._learn("\n".join(supplied))
         self.setting.give("\n".join(supplied[: len(supplied) - len(comments)]), is_context=True)
         self.setting.doubts += [
@@ -88,6 +89,7 @@ class _Paper:
         self.setting.is_complete = bool(_COMPLETE.search("\n".join([self._context[0], *comments])))
         self.composer = Composer(self._habits, self._context_lines, Shared())
         self._documents: list[Document] = []
+        self._given_up: set[Passage] = set()  # the assumptions that the text has dropped
 
     def _context_lines(self) -> list[Line]:
         return outline(*self._context)
@@ -110,12 +112,21 @@ class _Paper:
             match[1] for head in heads if (match := re.fullmatch(r"(\w+?)(?:_\{\w\+1\}|\^\(\w \+ 1\))", head))
         }
         self.setting.times = frozenset(re.findall(r"(?m)[{(](\w) ?\+ ?1[})]$", "\n".join(heads)))
-        starts = (re.search(rf"\b{name}(_|\^)0\b", piece.text) for name in habits.stepped for piece in pieces)
+        starts = (
+            re.search(rf"(\b{name}_|\w\^)0\b(?!\.)", piece.text)
+            for name in habits.stepped
+            for piece in pieces
+        )
         habits.first = self.setting.first = int(not any(starts))
         # Nobody defines a power.
-        named_heads = (each.sides[0].text for each in equations if each.signs[0].text == ":=")
+        is_above = any(re.fullmatch(r"\w+\^\(\w \+ 1\)", head) for head in heads)
+        named_heads = (each.sides[0].text for each in equations if is_above or each.signs[0].text == ":=")
         raised = (re.fullmatch(r"(\w+)\^(\w)", each) for each in named_heads)
         named = {each[1] for each in raised if each and each[2] in self.setting.times} - habits.scalars
+        if is_above:  # Nor does anybody write a power 0, or put a power of a Latin letter into an update.
+            updates = " ".join(each.text for each in equations if each.sides[0].text.endswith("+ 1)"))
+            named |= {*re.findall(rf"\b([a-z])\^[{''.join(self.setting.times)}]\b", updates)} - habits.scalars
+            named |= {name for each in pieces for name in re.findall(r"\b([A-Za-z]+)\^0\b(?!\.)", each.text)}
         habits.settle(habits.stepped | names.sequences | named)
         local: dict[Passage, Habits] = {}
         latest = replace(habits, matrices=habits.matrices - habits.scalars)
@@ -131,6 +142,8 @@ class _Paper:
                 names.learn(piece.text)
                 for mean in piece.sides[0].notes.means if passage.role != "proof" else ():
                     habits.learn(mean)
+        for item in (item for each in self._passages for item in each.items if isinstance(item, Maths)):
+            habits.learn_shorthand(item.text)
         found = {each: phrases(each.items, local[each]) for each in self._passages}
         for passage, sentences in found.items():
             for piece in (piece for phrase in sentences for piece in phrase.relations):
@@ -194,7 +207,7 @@ class _Paper:
         return setting
 
     def _take_in(
-        self, passage: Passage, setting: Setting, is_cited: bool = False, is_sure: bool = True
+        self, passage: Passage, setting: Setting, is_cited: bool = False, most: Force = Force.SURE
     ) -> None:
         """Reads a passage outside the results and proofs. One that `is_cited` outlives its section."""
         prose, found = Prose(setting, self._habits), self._with_comments(passage, setting)
@@ -205,15 +218,24 @@ class _Paper:
         is_digression = False
         for phrase in found:
             is_digression &= not phrase.begins_paragraph
-            prose.only_presumes = is_digression or not is_sure or passage.role == "heading"
+            prose.most = Force.PRESUMED if is_digression or passage.role == "heading" else most
+            self._give_up_assumptions(phrase, setting)
             prose.until = None if is_cited else self._sections.end(passage, phrase)
             prose.running(phrase, passage.role)
             is_digression |= passage.role == "text" and phrase.has(wording.DIGRESSES)
+        if passage.role == "algorithm" and any(phrase.has(wording.VARIES) for phrase in found):
+            setting.unsettle()
         self._take_footnotes(passage, setting)
+
+    def _give_up_assumptions(self, phrase: Phrase, setting: Setting) -> None:
+        if phrase.has(rf"(?:{wording.WITHDRAWS}|{wording.REPLACES}) assumptions?"):
+            self._given_up.update(dropped := cited([phrase], self._all("assumption")))
+            quotes = {doubt(each).text for passage in dropped for each in self._phrases[passage]}
+            setting.withdraw([each.text for each in setting.facts if each.quote in quotes])
 
     def _take_footnotes(self, passage: Passage, setting: Setting) -> None:
         prose = Prose(setting, self._habits)
-        prose.only_presumes = True
+        prose.most = Force.PRESUMED
         for phrase in (each for note in passage.footnotes for each in phrases(note, self._habits)):
             prose.until = self._sections.end(passage, phrase)
             prose.running(phrase, "text" if passage.role == "text" else "heading")
@@ -247,8 +269,21 @@ class _Paper:
             self._hypotheses(other, setting, depth + 1)
             setting.quantifiers = quantifiers
         named = cited(statement, self._all("assumption"))
+        # One that is named only after the first conclusion may be meant for a later one alone.
+        first = next(
+            (place for place, each in enumerate(statement) if each.has("then|we have")), len(statement)
+        )
+        opening = [
+            each for each in statement[: first + 1] if not each.has("^if (?:, )?in addition|^moreover , if")
+        ]
+        at_once = cited(opening, self._all("assumption"))
         for each in dict.fromkeys([*self._all("assumption", before=result) * self._is_selective, *named]):
-            self._take_in(each, setting, each in named, is_sure=each in named or not (named or earlier))
+            is_meant = each in named or not (named or earlier or each in self._given_up)
+            most = Force.LIKELY if each in named and each not in at_once else Force.SURE
+            self._take_in(each, setting, each in named, most if is_meant else Force.PRESUMED)
+        algorithms = cited(statement, self._all("algorithm"))
+        if algorithms and algorithms != self._all("algorithm", before=result)[-1:]:
+            setting.unsettle()
         if any(phrase.has(wording.QUALIFIED_CITATION) for phrase in statement):
             setting.withdraw([each.text for each in setting.facts if each not in before])
         setting.reach(self._sections.places[result])
@@ -268,6 +303,10 @@ class _Paper:
             each.has(_NAMES_A_RESULT) for each in statement
         )
         others = (cited(statement, before) or before[-1:]) if is_leaning else []
+        section = (
+            phrase for each in self._all("heading", before=result)[-1:] for phrase in self._phrases[each]
+        )
+        others += cited([*section, *phrases(result.heading, Habits())], before)
         message = "may hold for the next result too"
         return [
             replace(binding(phrase, message), letters=frozenset(letters - _restricted(statement)))

@@ -330,6 +330,17 @@ def test_a_step_is_not_read_as_claiming_more_than_its_sentence(read, proof, step
         ("The proof is complete if $a<2$. Indeed, $$a<2$$", [""]),
         ("Consider first $a>1$. Then $$a<2$$ Next, consider $a<1$. Then $$a<3$$", ["a > 1", "a < 1"]),
         (r"\begin{description}\item[Case $a\ge1$.] We have $$a<2$$\end{description}", ["a >= 1"]),
+        ("If $a>1$, the claim is trivial. Otherwise, we have $$a<2$$", ["a <= 1"]),
+        ("Suppose $a>1$. Otherwise there is nothing to prove. Then $$a<2$$", ["a > 1"]),
+        ("If $a>1$, then $$a<2$$ and otherwise $$a<3$$", ["a > 1", "a <= 1"]),
+        ("If $a>1$, the second term is small. Hence $$a<2$$", ["a > 1"]),
+        ("Case 2: $a>1$. As in the previous case, $$a<2$$", ["a > 1"]),
+        ("Case 1: $a>1$. Case 1a: $a<5$. Then $$a<2$$", ["a > 1 and a < 5"]),
+        ("Suppose $a>1$. Recall that in general this is so. Then $$a<2$$", ["a > 1"]),
+        ("Suppose $a>1$. Then $$a<2$$ This completes the induction. So $$a<3$$", ["a > 1", ""]),
+        ("Taking $a=1$, we get $$a<2$$ Now let $a$ be arbitrary. Then $$a<3$$", ["a == 1", ""]),
+        ("For $t=0$, we have $$t<2$$ For $t>1$, we have $$t<3$$", ["t == 0", "t > 1"]),
+        (r"Assume $b_s<1$ for all $s\le 5$. Then $$a<2$$", ["(forall s: s <= 5 => b_s < 1)"]),
         ("WLOG $a>1$. Then $$a<2$$", ["a > 1"]),
         ("We have $$a<2$$ as long as $a<1$.", ["a < 1"]),
         ("Choosing $$a=1$$ we obtain $$a<2$$", ["a == 1"]),
@@ -354,6 +365,7 @@ def test_a_condition_in_a_proof_ends_with_its_case(read, proof, conditions):
         ("Case 2: $a>1$. Then $$a<2$$\n\nTo sum up, $$a<3$$", True),
         ("Suppose $a>1$. Then $$a<2$$\n\nAs for the rest, $$a<3$$", True),
         ("(i) Assume $a>1$. Then $$a<2$$ This is all. (ii) We have $$a<3$$", True),
+        ("Taking $a=1$, we get $$a<2$$\n\nBy convexity, $$a<3$$", True),
         ("If $a>1$, then $$a<2$$ If $a$ is negative, then $$a<3$$", True),
     ],
 )
@@ -372,6 +384,8 @@ def test_a_step_leans_on_a_condition_whose_end_is_unclear(read, proof, leans):
         ("Recall Young's inequality $$a<c+1/c$$", True),
         ("Using $a=1/2$, we get $$a<1$$", True),
         ("First, $a<0$: $$a<1$$", True),
+        ("If $a<1$, then $$a<2$$\n\nMultiplying, $$a^2<a$$", True),
+        ("If $a<1$ and $a>0$, then $$a<2$$ Otherwise $$a^2>a$$", True),
         (r"We have $$a>1 \implies a^2>a$$", True),
     ],
 )
@@ -387,12 +401,82 @@ def test_a_step_with_a_name_or_a_case_that_was_missed_is_not_accused(read, proof
         (r"Let $f$ be convex. \section{The nonconvex case}", "$$f(x)>0$$"),
         ("Let $f$ be convex. In this section $f$ is no longer convex.", "$$f(x)>0$$"),
         ("Let $f$ be convex.", "Let $f$ be any function. Then $$f(x)>0$$"),
+        (r"\begin{assumption}\label{a} $b<1$ \end{assumption} We now drop Assumption \ref{a}.", "$$b>b^2$$"),
         ("Let $b<1$.", "For any $b>0$, $$b>b^2$$"),
         ("Let $b<1$. Now let $b>1$.", "$$b>b^2$$"),
     ],
 )
 def test_a_hypothesis_that_is_given_up_is_no_longer_sure(read, before, statement):
     assert {"convex!", "b < 1"}.isdisjoint(assumed(read(result(statement, before)).goals[-1]))
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "We run it and find $$a>5$$ In particular, if $b>1$, then $$a>4$$",
+        r"Under Assumption 1, $a>5$. If in addition $b>1$, then $a>4$.",
+    ],
+)
+def test_a_first_conclusion_is_not_assumed_for_a_second(read, statement):
+    goals = read(result(statement)).goals
+    assert (shown(goals), assumed(goals[-1])) == (["a > 5", "b > 1 => a > 4"], [])
+
+
+@pytest.mark.parametrize(
+    ("proof", "hypotheses"),
+    [
+        (r"\begin{proof}[Proof of Theorem 1]", ["a > 1"]),
+        (r"\begin{proof}[Proof of Theorem 2]", ["a > 2"]),
+        (r"\begin{proof}[Proof of Theorem 3.1]", []),
+        (r"\begin{proof} (of Theorem \ref{one})", ["a > 1"]),
+        (r"We now prove Theorem \ref{one}. \begin{proof}", ["a > 1"]),
+        (r"\begin{proof}[Proof of Theorems \ref{one} and \ref{two}]", []),
+    ],
+)
+def test_a_proof_has_the_hypotheses_of_the_result_that_it_names(read, proof, hypotheses):
+    theorems = (
+        rf"\begin{{theorem}}\label{{{label}}} Let $a>{bound}$. Then $a>0$. \end{{theorem}}"
+        for bound, label in enumerate(("one", "two"), 1)
+    )
+    goals = read(f"{''.join(theorems)} {proof} $$a>7$$ \\end{{proof}}").goals
+    assert [assumed(each) for each in goals if each.kind == "step"] == [hypotheses]
+
+
+@pytest.mark.parametrize(
+    ("text", "opening", "leans"),
+    [
+        ("", "", False),
+        ("We now replace the gradient by an estimate.", "", True),
+        ("", "Let $(x_t)$ be any sequence. Then", True),
+        (r"\begin{algorithm}\label{b} \State Draw $g_t$ \end{algorithm}", r"For Algorithm \ref{a},", True),
+    ],
+)
+def test_a_result_leans_on_an_update_rule_that_may_be_of_another_method(read, text, opening, leans):
+    method = r"\begin{algorithm}\label{a} \State $x_{t+1}=x_t-\nabla f(x_t)$ \end{algorithm}"
+    assert bool(read(result(f"{opening} $$f(x_t)<1$$", method + text)).goals[-1].leans_on) == leans
+
+
+@pytest.mark.parametrize(
+    ("before", "claim", "reading"),
+    [
+        (r"Let $x^{k+1}=x^k-g^k$ and $\Psi^k=f(x^k)$.", r"\Psi^0=1", "Psi_0 == 1"),
+        (
+            r"Let $\mathcal F_t=\sigma(g_0,\dots,g_t)$ and"
+            r" $\mathbb E_t[\cdot]=\mathbb E[\cdot\mid\mathcal F_t]$."
+            r" Assume $\mathbb E[g_t\mid\mathcal F_{t-1}]=0$ for $t\ge1$.",
+            r"\mathbb E_t[g_t]=0",
+            "forall t: t >= 1 => E_{t+1}[g_t] == 0",
+        ),
+    ],
+)
+def test_a_notation_is_read_as_the_paper_defines_it(read, before, claim, reading):
+    assert shown(read(result(f"$${claim}$$", before)).goals) == [reading]
+
+
+def test_a_step_under_too_many_conditions_costs_that_step(read):
+    proof = "".join(f"If $a={n}$, there is nothing to prove. " for n in range(25)) + "So $$a>1$$"
+    document = read(result("$$a>0$$", proof=proof))
+    assert (shown(document.goals), len(document.faults)) == (["a > 0"], 1)
 
 
 def test_a_corollary_is_not_accused_without_the_hypotheses_of_its_theorem(read):

@@ -352,6 +352,15 @@ def test_a_condition_on_one_step_or_one_item_is_no_hypothesis(read, text, statem
     assert (shown(document.goals[-1]), taken(document)) == (claim, set())
 
 
+@pytest.mark.parametrize(
+    "words", [r"$\eta_t>0$ is the AdaGrad step size", r"we use an adaptive step size $\eta_t$"]
+)
+def test_an_adaptive_step_size_is_random(read, words):
+    assert (
+        "g_t, eta_t: random real, drawn at step t" in read(f"Here {words}.", r"$$\E[\eta_t g_t]=0$$").reading
+    )
+
+
 def test_a_stopping_time_is_not_read_as_every_step(read):
     document = read(r"Let $g_t$ be random, and let $\tau$ be a stopping time.", r"$$\E[g_\tau]=0$$")
     assert (document.goals, len(document.faults)) == ((), 1)

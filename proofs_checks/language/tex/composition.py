@@ -86,7 +86,7 @@ class Composer:
         unsaid = Unsaid(setting, self.habits, sound, lost, span).sentences()
         sound = [*(each for each in unsaid if each not in refused), *sound]
         doubts = Doubts(setting, self.habits, sound, lost)
-        lines = {said: _lines(said, doubts.of(said) if said.is_goal else ()) for said in sound}
+        lines = {said: _lines(said, doubts) for said in sound}
         given = self.context()
         given += [line for span, text in setting.given for line in outline(text, span.file, first=span.line)]
         shared = self.shared.copy()
@@ -120,7 +120,9 @@ def _bearing_on(body: list[Said], setting: Setting) -> list[Said]:
     return [each for each in facts if not (each.is_presumed or each.is_stale) or plays_a_part(each)]
 
 
-def _lines(said: Said, doubts: tuple[Fault, ...]) -> list[Line]:
+def _lines(said: Said, doubts: Doubts) -> list[Line]:
+    unread, unsettled = (doubts.of(said), doubts.unsettled(said)) if said.is_goal else ((), [])
+    leans_on = (*said.leans_on, *(f"the definition of line {each.span.line}" for each in unsettled))
     text = said.text.replace("{label}", f"({said.label}): " * bool(said.label))
     if said.kind == "result":  # A result has its quantifiers after it, and its cases before its formula.
         *headers, rest = re.split(r"(?<=: )(?=For |If |Theorem )", text)
@@ -130,7 +132,7 @@ def _lines(said: Said, doubts: tuple[Fault, ...]) -> list[Line]:
         text = f"{head.strip()}{'.' * (head == 'Theorem ')} {cases}{formula}{ranges}{hint}"
     lines = outline(text, said.span.file, first=said.span.line)
     for line in walk(lines):
-        line.doubts, line.force, line.leans_on = doubts, said.force, said.leans_on
+        line.doubts, line.force, line.leans_on = unread, said.force, leans_on
     return lines
 
 

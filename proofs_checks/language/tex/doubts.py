@@ -49,6 +49,10 @@ class Doubts:
             kind: Kind = "definition" if is_needed else "assumption"
             fault = Fault("", kind, said.span, "was not read", said.quote)
             found.append(Condition(**vars(fault), letters=letters) if letters else fault)
+        found += [
+            Fault("", "definition", each.span, "may be of another method", each.quote)
+            for each in self.unsettled(goal)
+        ]
         if self.setting.is_complete:  # That nothing else is assumed does not supply a definition.
             return tuple(each for each in found if each.kind == "definition")
         found = sorted(dict.fromkeys(found), key=lambda each: _distance(each, goal))
@@ -59,6 +63,12 @@ class Doubts:
         gravest = sorted([*ties, *found], key=lambda each: (each.kind != "definition", not each.may_explain))
         distinct: dict[tuple[Span, str], Fault] = {}
         return tuple(each for each in gravest if distinct.setdefault((each.span, each.text), each) is each)
+
+    def unsettled(self, goal: Said) -> list[Said]:
+        """The definitions that it needs, and that may not be the ones meant."""
+        names = self.setting.names
+        needed = names.reached(names.free(goal.quote), self.sound)
+        return [each for each in self.sound if each.is_unsettled and names.defined(each.head) in needed]
 
     def _related(self, needed: set[str]) -> set[str]:
         """The letters of these names, and of those that hypotheses tie to them."""

@@ -57,7 +57,7 @@ _GLUE |= _words(
     "and of to by as from onto into we us it one that which whose there here where such both also further",
     "moreover furthermore additionally now finally next then throughout henceforth everywhere below above",
     "will shall always again continuously twice uniformly conditionally independently globally",
-    "but need mean zero class small large enough so designates map mapping operator",
+    "but need addition case mean zero class small large enough so designates map mapping operator",
     "respectively strictly simply is are be being has have having satisfy satisfies satisfying admits",
 )
 _VERBS = re.compile(
@@ -98,7 +98,7 @@ _PROPERTIES |= _words("positive nonnegative non-negative")
 _CONDITIONAL = _any_of(
     r"if; when; later; whenever; (?<!of )whether; unless; until; otherwise; else; either; or",
     r"one of(?! its| the (?!following|two|three)); e \. g",
-    r"say(?! nothing); such as",
+    r"say(?! nothing); such as; default",
     f"{EXAMPLE}; instance; would; could; might; think; imagine",
 )
 # These reach until the authors suppose something themselves.
@@ -239,7 +239,12 @@ def _without_idioms(stretch: str) -> str:
 
 
 def _is_known(word: str) -> bool:
-    return word in _GLUE or word in _PROPERTIES or bool(_VERBS.fullmatch(word) or _NOUNS.fullmatch(word))
+    return (
+        word.isdigit()
+        or word in _GLUE
+        or word in _PROPERTIES
+        or bool(_VERBS.fullmatch(word) or _NOUNS.fullmatch(word))
+    )
 
 
 def _places(stretch: str, opening: str = r"\b") -> list[str]:

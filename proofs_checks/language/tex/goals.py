@@ -23,6 +23,8 @@ from proofs_checks.language.tex.setting import (
 )
 from proofs_checks.language.tex.structure import Word
 
+_MOST_HEADERS = 15
+_TOO_DEEP = f"it stands under more conditions and ranges than the limit of {_MOST_HEADERS}"
 _DENIED = (
     r"(?:false|not true|not the case) that|§\d+ (?:(?:does|need) not hold|(?:may |can )?fails?|is false)"
 )
@@ -51,7 +53,9 @@ def goal(kind: Kind, piece: Piece, phrase: Phrase, conditions: Sequence[Piece], 
         quote=piece.formula,
         label=label_of(piece.labels),
         doubts=tuple(setting.doubts),
-        fault=piece.fault or _fault(kind, piece, phrase, words),
+        fault=piece.fault
+        or _fault(kind, piece, phrase, words)
+        or _TOO_DEEP * (headers.count(": ") > _MOST_HEADERS),
     )
     return with_notes(said, [piece, *conditions], guesses)
 

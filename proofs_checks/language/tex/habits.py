@@ -49,6 +49,7 @@ class Habits:
         samples: The names made up for sampled gradients and values.
         domains: For a function that is declared on a set, that set.
         renamed: An unusual letter that counts the steps, such as nu, and the unused one that stands for it.
+        reshuffles: Whether it speaks of sampling without replacement, which biases a sample given the past.
         first: The index of the first iterate.
         offsets: For each notation of a mean, what to add to its time to get the step that is yet to be drawn.
     """
@@ -72,6 +73,7 @@ class Habits:
     domains: dict[str, str] = field(default_factory=dict)
     offsets: dict[str, int] = field(default_factory=dict)
     renamed: dict[str, str] = field(default_factory=dict)
+    reshuffles: bool = False
     first: int = 1
     is_settled: bool = False
     _styles: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -141,6 +143,14 @@ class Habits:
         steps = [int(later or 0) - (name in self.stepped) for name, later in found]
         if base and steps and not {name for name, _ in found} <= self.stepped:
             self.offsets.setdefault(mean.key, max(steps) - shift)
+
+    def learn_shorthand(self, tex: str) -> None:
+        """After `E_t[.] = E[. | F_t]`, the first notation is given what the second is."""
+        match = re.search(
+            r"_\{?([a-z])\}?\W*(?:left\W*)?cdot.*cdot.*\\math(cal|scr)\W*(\w)\W*_\{?\1([-+]1)?", tex
+        )
+        if match and (key := f"|{match[3]}cal") in self.offsets:
+            self.offsets[""] = self.offsets[key] + int(match[4] or 0)
 
     def step(self, mean: Mean, guesses: list[str]) -> str:
         """The t of `E_t`, the mean given all that was drawn before step t."""

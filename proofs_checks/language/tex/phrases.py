@@ -310,8 +310,10 @@ class Phrase:
                 if self.may_hold(match.start()) and not {"=", ":="} & {sign.text for sign in piece.signs}:
                     self.read.append(match.span())
                     yield piece.sides[0].text
-        adapted = (self.pieces[int(place)] for place in re.findall(wording.ADAPTS, self.words))
-        yield from (each.text for each in adapted if re.fullmatch(rf"{NAME}_[kt]", each.text))
+        for piece in (self.pieces[int("".join(places))] for places in re.findall(wording.ADAPTS, self.words)):
+            name = piece.sides[len(piece.sides) == 3].text
+            is_defined = any(sign.text in ("=", ":=") for sign in piece.signs)
+            yield from [name] * bool(re.fullmatch(rf"{NAME}_[kt]", name) and not is_defined)
 
 
 def as_quantifier(piece: Piece) -> Quantifier | None:

@@ -42,7 +42,7 @@ class Prose:
         own: The quantifiers of the sentence at hand.
         confining: Its conditions on their variables, as in 'for all x with |x| <= R'.
         until: The place of the passage at which its hypotheses end, if they do.
-        only_presumes: Whether it stands where nothing is surely assumed, as in a footnote.
+        most: The greatest force that its place allows. Nothing is surely assumed in a footnote, say.
     """
 
     def __init__(self, setting: Setting, habits: Habits) -> None:
@@ -50,7 +50,7 @@ class Prose:
         self.own: dict[str, Quantifier] = {}
         self.confining: list[Piece] = []
         self.until: int | None = None
-        self.only_presumes = False
+        self.most = Force.SURE
 
     def running(self, phrase: Phrase, role: str) -> None:
         """Reads a sentence outside every result and proof. `role` is that of its passage."""
@@ -65,6 +65,8 @@ class Prose:
                 each.replace("lip", "Lip") for each in classes[: 1 if "strong" in classes[:1] else None]
             ]
             setting.withdraw([*(each.formula for each in phrase.relations), *classes])
+        if phrase.has(wording.REPLACES) and not phrase.has("assumptions?"):
+            setting.unsettle()
         if role in ("assumption", "heading") or phrase.has(wording.FROM_HERE):
             self.give_up_convexity(phrase)
         self.declare(phrase, len(phrase.words))
@@ -204,6 +206,7 @@ class Prose:
                 phrase.role == "result" or phrase.may_hold(phrase.place(piece))
             ):
                 self.sort(piece, phrase)
+        phrase.used.update([each for each in phrase.relations if _is_notation_of_means(each, phrase)])
         setting.independent |= independent(phrase)
         said = properties(phrase, supposed, self.habits, setting.convex_sets)
         for each in (*said, *moments(phrase, supposed, setting.independent)):
@@ -272,7 +275,7 @@ class Prose:
         quote = doubt(phrase).text
         said = Said(kind, headers + text, span, head, quote, label, is_choice=is_choice, until=self.until)
         said = replace(said, item=tuple(filter(None, phrase.tags)))
-        force = Force.PRESUMED if self.only_presumes else force
+        force = min(force, self.most)
         if (said.is_hypothesis or is_choice) and force < Force.SURE:
             said = said.weakened(force)
             phrase.is_presumed |= said.is_presumed and not self.setting.assumes(said.text)
@@ -433,6 +436,14 @@ def _is_sign(text: str) -> bool:
         re.fullmatch(r"(Assume )?(\w+ >=? [01]|0 <=? \w+( <=? 1)?|\w+ in [(\[]0, (1|inf)[)\]])", text)
         is not None
     )
+
+
+def _is_notation_of_means(piece: Piece, phrase: Phrase) -> bool:
+    """Such as `F_t = σ(g_0, ..., g_t)` and `E_t[.] = E[. | F_t]`, which tie down no term."""
+    first, last = piece.sides[0], piece.sides[-1]
+    is_field = re.match(r"[FGH](_cal)?_", first.text) and "sigma" in last.notes.letters
+    is_shorthand = first.fault and first.notes.letters == {"E"} and "\\cdot" in phrase.text
+    return piece.signs[0].text in ("=", ":=") and bool(last.fault and (is_field or is_shorthand))
 
 
 def _is_start(piece: Piece) -> bool:

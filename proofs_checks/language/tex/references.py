@@ -20,30 +20,50 @@ def results_of_proofs(passages: Sequence[Passage]) -> dict[Passage, Passage]:
     results = [each for each in passages if each.role == "result"]
     found: dict[Passage, Passage] = {}
     latest: dict[Passage | None, Passage] = {}
-    for passage in passages:
+    for place, passage in enumerate(passages):
         if passage.role == "result":
             latest[passage.parent] = passage
         elif passage.role == "proof":
-            words = (item for item in passage.heading if isinstance(item, Word))
-            labels = {word.text for word in words if word.kind == "reference"}
-            named = (
+            labels = _labels(passage, passages[place - 1])
+            named = [
                 each for each in results if labels & {*each.labels} or each.restates == passage.restates != ""
-            )
-            result = next(named, None) or _unnamed(passage, latest.get(passage.parent), results, found)
-            found |= {passage: result} if result else {}
+            ]
+            fitting = named or _unnamed(passage, latest.get(passage.parent), results, found)
+            found |= {passage: fitting[0]} if len(fitting) == 1 else {}
     return found
+
+
+def _labels(proof: Passage, before: Passage) -> set[str]:
+    """Those in its heading, in an opening '(of Theorem 1)', or in a 'we now prove Theorem 1' before it."""
+    for items, pattern in (
+        (proof.heading, r"@\S+"),
+        (proof.items, r"^(?:\( )?of \w+ @\S+"),
+        (before.items * (before.role == "text"), r"\b(?:prove|proof of) \w+ @\S+ [.:]$"),
+    ):
+        words = (each for each in items if isinstance(each, Word) and each.kind in ("word", "reference"))
+        text = " ".join(f"@{each.text}" if each.kind == "reference" else each.text.lower() for each in words)
+        if labels := {each.partition("@")[2].split()[0] for each in re.findall(pattern, text)}:
+            return labels
+    return set()
 
 
 def _unnamed(
     proof: Passage, last: Passage | None, results: list[Passage], found: dict[Passage, Passage]
-) -> Passage | None:
-    """The last result, unless the heading is 'Proof of Theorem 2' and that is a lemma."""
+) -> list[Passage]:
+    """The last result, unless the heading is such as 'Proof of Theorem 2'."""
     if last is None:
-        return None
+        return []
     kinds = {each.title.lower() for each in results} & {item.text.lower() for item in proof.heading}
     waiting = [each for each in results[: results.index(last) + 1] if each not in found.values()]
     fitting = [each for each in waiting if (each.title.lower() in kinds if kinds else each is last)]
-    return fitting[-1] if len(fitting) == 1 or last in fitting else None
+    number = "".join(item.text for item in proof.heading if item.text.isdigit() or item.text == ".").strip(
+        "."
+    )
+    if len(fitting) > 1 and number:  # Results are counted by their kind, or all together.
+        alike = [each for each in results if each.title.lower() in kinds]
+        places = (row[int(number) - 1 : int(number)] for row in (alike, results) if number.isdigit())
+        return [*{each: None for row in places for each in row if each in fitting}]
+    return [last] if last in fitting else fitting
 
 
 def cited(statement: list[Phrase], others: Sequence[Passage]) -> list[Passage]:

@@ -28,7 +28,7 @@ def sample_name(sample: Sample, habits: Habits) -> str | None:
 def at_the_iterates(formula: str, habits: Habits) -> Iterator[str]:
     """`E[∇f(x, ξ)] = ∇f(x)` as `E_k[gradfX_k] = ∇f(x_k)`, for each iterate that is known before its draw."""
     calls = list(_AT_ANY_POINT.finditer(formula))
-    if len({call[0] for call in calls}) != 1 or "E[" not in formula:
+    if len({call[0] for call in calls}) != 1 or "E[" not in formula or habits.reshuffles:
         return
     call = calls[0]
     for name, (function, point, step, _) in habits.samples.items():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -53,6 +53,7 @@ class Said:
         force: How surely it is a hypothesis, if it is one.
         until: The place of the passage at which its section ends, if it is not meant for the whole paper.
         is_stale: Whether that section has ended. It then counts only for a result that needs its names.
+        is_unsettled: Whether it is a definition that may have given way to one that was not read.
         item: The names of its item in a list of hypotheses.
         leans_on: For a step or a result, those of its conditions that may no longer be in force.
     """
@@ -70,6 +71,7 @@ class Said:
     force: Force = Force.SURE
     until: int | None = None
     is_stale: bool = False
+    is_unsettled: bool = False
     item: tuple[str, ...] = ()
     leans_on: tuple[str, ...] = ()
 
@@ -299,10 +301,19 @@ class Setting:
 
     def loosen(self, name: str) -> None:
         """A result takes the name anew, so the earlier hypotheses on it are no more than likely."""
+        name = self.names.defined(name)
+        self.unsettle(lambda said: self.names.defined(said.head) == name)
         for place, each in enumerate(self.facts):
             is_about = name in self.names.free(each.text) and not binds(each.text, name)
             if each.is_hypothesis and is_about and not each.head:
                 self.facts[place] = each.weakened(min(each.force, Force.LIKELY))
+
+    def unsettle(self, is_meant: Callable[[Said], bool] = lambda said: "+1}" in said.head) -> None:
+        """The paper may have turned from these definitions, by default the update rules, to others."""
+        self.facts = [
+            replace(each, is_unsettled=True) if each.kind == "definition" and is_meant(each) else each
+            for each in self.facts
+        ]
 
     def presume(self, items: Set[tuple[str, ...]]) -> None:
         """From now on, what these items of a list assume is only presumed."""
@@ -387,7 +398,7 @@ class Setting:
         for place, old in enumerate(self.facts):
             if old.text == said.text:
                 outlasts = bool(old.until) and said.force == old.force > Force.PRESUMED
-                is_stronger = old.is_stale or said.force > old.force or outlasts
+                is_stronger = old.is_stale or old.is_unsettled or said.force > old.force or outlasts
                 self.facts[place] = said if is_stronger else old
                 return
         if len(self.facts) >= MAX_SETTING:  # The oldest of what is not in force makes room.

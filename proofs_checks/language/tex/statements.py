@@ -20,7 +20,19 @@ from proofs_checks.language.tex.setting import (
     doubt,
     subscripts,
 )
+from proofs_checks.language.tex.wording import either
 
+_ADDS_A_CASE = either(
+    "^(?:in particular|moreover|further(?:more)?|in addition|similarly) (?:, )?if",
+    "^if (?:, )?(?:in addition|moreover)",
+)
+_TAKES_ANEW = either(
+    r"\bfor (?:all|any|every) §(\d+)",
+    r"§(\d+) be (?:any|(?:an )?arbitrary|an? (?:\S+ )?sequence)\b"
+    "(?![^.]*(?:generated|produced|iterates|defined))",
+)
+_GIVES = rf"{wording.SETS_UP}|{wording.QUALIFIES}|satisfying|^(?:also|and|moreover|further\w*)"
+_SUPPOSES_MORE = "let|suppose|assume|choose|take|set|run|with|consider"
 _IS_CHOSEN = r"\b(?:choosing|taking|setting|picking|suppose|assume)(?: that)? $"
 
 
@@ -64,7 +76,8 @@ def read_statement(prose: Prose, phrases: list[Phrase]) -> list[Said]:
                 local.append(piece)
                 phrase.used.add(piece)
             elif not is_further:
-                prose.assume(piece, phrase)
+                # A display that no word supposes may be a conclusion after all.
+                prose.assume(piece, phrase, not piece.is_display or bool(phrase.lead) or phrase.has(_GIVES))
             elif not piece.fault and phrase.may_hold(phrase.place(piece)):
                 conditions.append(piece)
                 phrase.used.add(piece)
@@ -113,9 +126,7 @@ def _speaks_of(phrases: list[Phrase], name: str) -> bool:
 
 def _taken_anew(phrase: Phrase) -> Iterator[str]:
     """The names in 'for any b > 0' and 'let f be any function', of which the setting may say more."""
-    for match in re.finditer(
-        r"\bfor (?:all|any|every) §(\d+)|§(\d+) be (?:any|(?:an )?arbitrary)\b", phrase.words
-    ):
+    for match in re.finditer(_TAKES_ANEW, phrase.words):
         sides = phrase.pieces[int(match[1] or match[2])].sides
         if (name := sides[len(sides) == 3].text) not in INDEX_LETTERS:
             yield name
@@ -223,15 +234,19 @@ def _conclusions(phrase: Phrase, later: list[Phrase], is_after_one: bool) -> tup
     if later and phrase.has("(?:suppose|assume) that (?:, )?if"):
         return [], len(phrase.words)
     then = re.search(r"(?<!and )\bthen\b", phrase.words)
-    has_later_then = any(each.has("then") for each in later) and not is_after_one
+    has_later_then = (
+        any(each.has("then") and not each.has(_ADDS_A_CASE) for each in later) and not is_after_one
+    )
     is_setup = re.match(
         rf"(?:(?:{wording.GOES_ON}) )*(?:{wording.SETS_UP}|here|where)\b",
         phrase.words,
     )
+    is_under = phrase.has(r"^under [^§]* ,") and not phrase.has(_SUPPOSES_MORE)
+    is_setup = None if is_under else is_setup
     is_claim = re.search(r"\b(we have|it holds)\b", phrase.words) and not phrase.has("suppose|assume")
     if not then and ((is_setup and (later or is_after_one)) or (has_later_then and not is_claim)):
         return [], len(phrase.words)
-    start = then.start() if then else 0
+    start = then.start() if then else phrase.words.index(",") if is_under else 0
     if not then and phrase.has("^should") and "," in phrase.words:
         start = phrase.words.index(",")
     marks = [

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from proofs_checks.language.tex import wording
+from proofs_checks.language.tex.cases import is_base
 from proofs_checks.language.tex.displays import Piece
 from proofs_checks.language.tex.phrases import Phrase, as_quantifier
 from proofs_checks.language.tex.prose import Prose
@@ -96,7 +97,7 @@ def _may_define(piece: Piece, clause: str) -> bool:
         return True
     if piece.is_display:
         return len(piece.signs) == 1
-    return (
+    return not is_base(piece) and (
         re.search(rf"\b(?:{wording.DEFINES}|{wording.CHOOSES}|{wording.ABBREVIATES})\b", clause) is not None
     )
 

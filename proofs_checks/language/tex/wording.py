@@ -44,6 +44,9 @@ PRAISES = "best|optimal (?:step|value of)|natural|simplest|good|interest|choice|
 IN_PASSING = either("for (?:a|the) moment; for now; temporarily; momentarily; intuition; warm-?up")
 # After one of these, an earlier hypothesis no longer holds.
 WITHDRAWS = r"(?:we|us) (?:now |next |then |shall |will )*(?:drop|remove|relax|no longer (?:assume|require))"
+REPLACES = r"(?:we|us) (?:now |next |then |shall |will )*(?:replace|modify|swap)"
+# With one of these, an update rule is not the whole of a step.
+VARIES = r"options?|with probability(?! one| 1)|project(?= §)"
 NOT_CONVEX = either(r"non-?convex; (?:not|no longer|without) (?:necessarily |be |assum\w+ )?convex(?:ity)?")
 STARTS_ANEW = (
     r"^now (?:let|suppose|assume)(?! (?:that )?(?:, )?(?:in addition|also|further|moreover))|instead"
@@ -168,7 +171,7 @@ MAY_SUPPOSE = either(
     SUPPOSES,
     r"if; when; case; choos\w+; tak(?:e|ing)(?! (?:\w+ ){0,2}expect); set; setting; pick; such that; event",
     r"suffices; need; require; equivalent\w*; contradiction; generality; induct\w+",
-    r"treat; consider; restrict\w*; optimi[sz]\w+; valid; positive; (?:non-?)?negative; non-?zero",
+    r"otherwise; treat; consider; restrict\w*; optimi[sz]\w+; valid; positive; (?:non-?)?negative; non-?zero",
 )
 
 NOUNS = "(?:(?:{}) )*".format(
@@ -266,7 +269,8 @@ MINIMISES = (
     rf"^by §(?P<point>\d+) we (?:denote|mean) {_MINIMISER}{_OF}",
     rf"{_MINIMISER} §(?P<point>\d+){_OF}",
     rf"§(?P<point>\d+) {_IS}a point (?:where|at which) (?:it|the minimum) is (?:attained|achieved){_OF}",
-    rf"(?:minimi[sz]ers?|{_LEAST}){_OF}(?: [^ .]+)*? (?:call it|(?:attained|reached) at|fix (?:one|it) {_CALLED}(?=§)) ?§(?P<point>\d+)",
+    rf"(?:minimi[sz]ers?|{_LEAST}){_OF}(?: [^ .]+)*? "
+    rf"(?:call it|(?:attained|reached) at|fix (?:one|it) {_CALLED}(?=§)) ?§(?P<point>\d+)",
     rf"{_MINIMISER}{_OF} {_CALLED}§(?P<point>\d+)",
     rf"(?:{_LEAST}(?: §\d+)?(?: is)?(?: (?:attained|achieved|reached))?|minimi[sz]ed){_OF} {_AT}",
 )
@@ -322,7 +326,10 @@ DRAWS = either(
 )
 # A sequence of which this is said is no constant, so it cannot be taken out of a mean.
 _ADAPTIVE = r"(?:(?!not )\w+ ){0,4}?(?:adaptive(?:ly)?|adagrad|polyak|line[ -]search|backtracking)"
-ADAPTS = rf"§(\d+) (?:(?:is|be|are) {_ADAPTIVE}|(?:may |can )?depends? on)"
+ADAPTS = (
+    rf"§(\d+) (?:, )?(?:which )?(?:(?:is|be|are) {_ADAPTIVE}|(?:may |can )?depends? on)"
+    r"|(?<!non-)(?:adaptive|adagrad) (?:[\w-]+ ){1,2}§(\d+)"
+)
 # These say more than any reading of them keeps.
 SAYS_MORE = either(
     "independent; uncorrelated; rademacher; bernoulli; gaussian; condition number; the number of"
@@ -338,5 +345,5 @@ PLAIN = either(
     "throughout; below; everywhere; starting; initial; differentiable; continuously; step-?size; sequence",
     "(?:function|point|vector|number|real|integer|constant|parameter|step|size|iteration|iterate)s?",
     r"assumptions?; citation; method; rule; level; inequality; bound; hypotheses; lemma; theorem",
-    r"[.,:()\x3b-]",
+    r"[.,:()\x3b-]; \d; case; addition",
 )
