@@ -160,10 +160,8 @@ def _points(scope: Scope, clause: Clause, x: Term, at_hand: AtHand) -> list[Term
     sets = [premise for premise in clause.premises if premise.op == "call" and premise.args == (x,)]
     if not sets:
         return None
-    members = scope.kept(("members", sets[0].name), lambda: _members(scope, sets[0].name))
-    return [
-        t for t in at_hand.terms if t.sort == x.sort and t.op in (*SYMBOLS, "variable") and t.name in members
-    ]
+    names = scope.kept(("members", sets[0].name), lambda: members(scope, sets[0].name))
+    return [t for t in at_hand.terms if t.sort == x.sort and t.op in (*SYMBOLS, "variable") and t.name in names]
 
 
 def _bounds(scope: Scope, clause: Clause, x: Term) -> list[Term]:
@@ -185,14 +183,14 @@ def _is_like(term: Term, call: Term) -> bool:
     return term.op == "call" and [each.is_scalar for each in term.args] == [e.is_scalar for e in call.args]
 
 
-def _members(scope: Scope, name: str) -> set[str]:
+def members(scope: Scope, name: str) -> set[str]:
     """The names of what is said to lie in the set, and of the sequences that start or land there."""
     conclusions = [clause.conclusion for clause in scope.clauses]
-    members = {each.args[0].name for each in conclusions if each.op == "call" and each.name == name}
+    names = {each.args[0].name for each in conclusions if each.op == "call" and each.name == name}
     for each in conclusions * 2:
-        if each.op == "==" and each.args[1].value is not None and each.args[1].name in members:
-            members.add(each.args[0].name)
-    return members
+        if each.op == "==" and each.args[1].value is not None and each.args[1].name in names:
+            names.add(each.args[0].name)
+    return names
 
 
 def _guesses(clause: Clause, x: Term, at_hand: AtHand) -> Iterator[Term]:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
+from math import isinf
+from time import process_time
 from typing import Any, NamedTuple, TypeVar
 
 from proofs_checks.kernel.algebra import Algebra
@@ -28,7 +30,7 @@ from proofs_checks.search.documents.facts.clauses import Clause, clauses_of
 from proofs_checks.search.documents.facts.known import Known, by_cases, for_any, implied, restated, rewriting
 from proofs_checks.search.documents.facts.reading import is_plain, names_in
 from proofs_checks.search.engine.paths import NORMALISE, Stuck
-from proofs_checks.search.engine.state import Budget
+from proofs_checks.search.engine.state import Budget, OutOfBudget
 from proofs_checks.search.forms.samples import allows
 from proofs_checks.search.forms.shapes import added, surplus_term
 
@@ -95,6 +97,19 @@ class Work:
             yield
         finally:
             self.under_way.remove(task)
+
+    @contextmanager
+    def at_most(self, seconds: float) -> Iterator[None]:
+        """Leaves the block after this time, unless the search has no deadline and so counts steps alone."""
+        whole = self.budget
+        if not isinf(whole.deadline):
+            self.budget = Budget(min(whole.deadline, process_time() + seconds))
+        try:
+            yield
+        except OutOfBudget:
+            whole.require_some()
+        finally:
+            self.budget = whole
 
 
 @lru_cache(500)

@@ -11,10 +11,10 @@ from functools import cache, partial
 from proofs_checks.kernel.forms import as_rational
 from proofs_checks.kernel.rules import AXIOMS
 from proofs_checks.language.builder import ZERO_VECTOR
-from proofs_checks.language.terms import BINDERS, PATH_BINDERS, SYMBOLS, Term, substitute
+from proofs_checks.language.terms import BINDERS, ONE, PATH_BINDERS, SYMBOLS, Sort, Term, apply, substitute
 from proofs_checks.search.documents.facts.clauses import Clause
 from proofs_checks.search.documents.facts.known import Known, rewriting
-from proofs_checks.search.documents.facts.matching import AtHand, instances
+from proofs_checks.search.documents.facts.matching import AtHand, instances, members
 from proofs_checks.search.documents.facts.reading import (
     free_parts,
     head,
@@ -27,7 +27,7 @@ from proofs_checks.search.documents.facts.reading import (
     tidied,
 )
 from proofs_checks.search.documents.facts.scope import Scope, maybe
-from proofs_checks.search.engine.paths import NORMALISE
+from proofs_checks.search.engine.paths import NORMALISE, Stuck
 from proofs_checks.search.forms.shapes import added, multiplied
 
 MOST_REWRITES, MOST_PEELED, LONGEST_WRITTEN_OUT = 14, 2, 3
@@ -101,6 +101,8 @@ class Unfolding:
         return self._rewrites[key]
 
     def _by_equation(self, term: Term) -> Rewrite | None:
+        if term.op == "call" and term.name.startswith("proj_"):
+            return self._scope.for_now(("member", term), partial(maybe, _of_a_member, self._scope, term))
         if self._reach == Reach.FIRST_TERMS and (index := index_of(term)) is not None and index.free:
             return None
         has_numbers = self._reach == Reach.NUMBERS
@@ -118,6 +120,21 @@ class Unfolding:
         name = f"{total.op}_last"
         value = tidied(AXIOMS[name](total).args[1].args[1])
         return Rewrite(value, cache(partial(self._scope.by_axiom, name, total)))
+
+
+def _of_a_member(scope: Scope, nearest: Term) -> Rewrite:
+    """A point of a set is its own projection, by the projection's inequality at that very point."""
+    (y,), name = nearest.args, nearest.name.removeprefix("proj_")
+    if y.op not in (*SYMBOLS, "variable") or y.name not in members(scope, name):
+        raise Stuck
+    about = (each for each in scope.clauses if nearest.name in names_in(each.conclusion) and not each.is_lemma)
+    for clause in (each for each in about if [x.sort for x in each.variables] == [Sort.VECTOR] * 2):
+        if clause.conclusion.op == "<=" and (obtuse := maybe(clause.proved_at, (y, y), scope.prove)):
+            square = scope.follows(apply("norm", nearest - y) ** 2 <= 0, (ONE, obtuse))
+            rooted = scope.by_axiom("take_power", square.formula, ONE / 2, given=[square])
+            short = scope.checked(apply("norm", nearest - y) <= 0, NORMALISE, rooted)
+            return Rewrite(y, cache(partial(scope.by_axiom, "same_vector", nearest, y, given=[short])))
+    raise Stuck
 
 
 def _written_out(scope: Scope, total: Term) -> Term | None:

@@ -1,8 +1,9 @@
 """What a chain says of its two ends. Unlike its links, that can be squared, or multiplied by a factor."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
+from proofs_checks.language.document import Sentence
 from proofs_checks.language.terms import ONE, Term
 from proofs_checks.search.documents.facts.known import Known
 from proofs_checks.search.documents.facts.scope import Scope
@@ -12,23 +13,23 @@ from proofs_checks.search.documents.linear.offers import Offer
 class Chains:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
-        self._by_end: dict[Term, list[Offer]] = {}
+        self._places: dict[Offer, int] = {}
 
-    def add(self, link: Offer) -> None:
-        left, right = link.relation.args
-        chain = self._by_end.get(left, [])
-        if chain and self._is_next(chain[-1], link) and len(_directions([*chain, link])) <= 1:
-            self._by_end[right] = [*self._by_end.pop(left), link]
-        elif left.is_scalar:
-            self._by_end[right] = [link]
+    def add(self, link: Offer, line: Sentence) -> None:
+        if line in (context := self._scope.work.sentence.context) and link.relation.args[0].is_scalar:
+            self._places[link] = context.index(line)
 
-    def _is_next(self, earlier: Offer, link: Offer) -> bool:
-        context = self._scope.work.sentence.context
-        lines = [each.clause.sentence for each in (earlier, link) if each.clause]
-        return any([*context[place : place + 2]] == lines for place in range(len(context)))
+    def _chains(self) -> Iterable[list[Offer]]:
+        """The links may have been found in any order."""
+        by_end: dict[tuple[Term, int], list[Offer]] = {}
+        for link, place in sorted(self._places.items(), key=lambda item: item[1]):
+            left, right = link.relation.args
+            is_next = len(_directions([*by_end.get((left, place - 1), []), link])) <= 1
+            by_end[right, place] = [*(by_end.pop((left, place - 1), []) if is_next else []), link]
+        return by_end.values()
 
     def ends(self) -> Iterator[Offer]:
-        for chain in [each for each in self._by_end.values() if len(each) > 1]:
+        for chain in [each for each in self._chains() if len(each) > 1]:
             op = min((link.relation.op for link in chain), key=lambda op: (len(op), op == "=="))
             relation = Term(op, (chain[0].relation.args[0], chain[-1].relation.args[1]))
             cost = sum(link.cost for link in chain) + 0.1

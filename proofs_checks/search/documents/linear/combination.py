@@ -8,7 +8,7 @@ from proofs_checks.kernel.expectation import Time
 from proofs_checks.kernel.forms import Atom, Form, Monomial, constant, factored
 from proofs_checks.kernel.signs import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from proofs_checks.language.errors import ClaimError
-from proofs_checks.language.terms import ONE, Sort, Term, apply, equal, variable
+from proofs_checks.language.terms import ONE, RELATIONS, Sort, Term, apply, equal, variable
 from proofs_checks.search.documents.facts.known import Known
 from proofs_checks.search.documents.facts.reading import (
     is_known,
@@ -227,7 +227,7 @@ class _Combination:
         """Points that meet what is known of the parameters, and of the atoms that count as weights."""
 
         def is_about_weights(relation: Term) -> bool:
-            if relation.op not in ("<", "<=", ">", ">=", "==") or not relation.args[0].is_scalar:
+            if relation.op not in RELATIONS or not relation.args[0].is_scalar:
                 return False
             is_definition = (
                 relation.op == "==" and set(self._form(relation.args[0]).atoms) <= weights != set()

@@ -31,7 +31,7 @@ from proofs_checks.language.terms import (
 )
 from proofs_checks.search.documents.facts.clauses import clauses_of
 from proofs_checks.search.documents.facts.known import Known
-from proofs_checks.search.documents.facts.reading import is_plain
+from proofs_checks.search.documents.facts.reading import is_plain, quantities
 from proofs_checks.search.documents.facts.scope import Scope, algebra_of
 from proofs_checks.search.engine.paths import NORMALISE, Path, Stuck, first
 from proofs_checks.search.engine.pruning import pruned
@@ -62,6 +62,7 @@ _STANDARD = {
     "exponential moment": "abs(x) <= exp(x) + exp(-x)",
     "triangle": "abs(a + b) <= abs(a) + abs(b)",
     "size of a product": "abs(a*b) <= abs(a)*abs(b)",
+    "next power": "q >= 0 and integer(n) and n >= 0 => if(n + 1 == 0, 1, q**(n + 1)) == q*if(n == 0, 1, q**n)",
     "lower power": "x >= 0 and 0 < q <= p => x**q <= 1 + x**p",
     "power of a sum": "x >= 0 and a >= 0 and b >= 0 and q > 0 and x <= a + b => x**q <= 2**q*(a**q + b**q)",
     "power of a product": "x >= 0 and a >= 0 and b >= 0 and q > 0 and x <= a*b"
@@ -115,19 +116,50 @@ def with_norms_as_numbers(scope: Scope, goal: Goal, steps: float) -> Step:
     return _in_general(scope, goal, premise, formula, dict(numbers.values()), steps)
 
 
-def with_repeats_as_numbers(scope: Scope, goal: Goal, steps: float) -> Step:
-    """Often a long term that stands in several places matters only by its sign, as in 1 + z <= exp(z)."""
-    numbers: dict[Term, Term] = {}
+def with_brackets_as_numbers(scope: Scope, goal: Goal, steps: float) -> Step:
+    """A bracket that stands in several places, such as a residual, need not be multiplied out."""
+    counts, numbers = Counter(_places(goal.formula)), dict[Form, tuple[Term, Term]]()
 
-    def places(term: Term) -> Iterator[Term]:
-        yield term
-        for arg in () if term.op in (*BINDERS, *PATH_BINDERS) else term.args:
-            yield from places(arg)
-
-    counts = Counter(places(goal.formula))
+    def is_bracket(term: Term) -> bool:
+        return term.op in ("+", "-") and counts[term] > 1
 
     def general(term: Term) -> Term:
-        if counts[term] > 1 and term.sort == Sort.REAL and len([*places(term)]) > _LONG:
+        if is_plain(term):
+            return term
+        if term.is_scalar and (is_bracket(term) or quantities(term) == {term}):
+            if (form := goal.algebra.form(term)) not in numbers:
+                numbers[form] = scope.work.new_variable(variable("r")), term
+            return numbers[form][0]
+        return term.with_args(*map(general, term.args))
+
+    formula = general(goal.formula)
+    if not any(is_bracket(term) for _, term in numbers.values()):
+        raise Stuck
+    relations = (each for each in goal.algebra.hypotheses if each.op in RELATIONS and not is_plain(each))
+    facts = [general(each) for each in relations if each.args[0].is_scalar]
+    values = dict(numbers.values())
+    return _in_general(scope, goal, all_of(*facts, *_signs(goal, values)), formula, values, steps)
+
+
+def _places(term: Term) -> Iterator[Term]:
+    yield term
+    for arg in () if term.op in (*BINDERS, *PATH_BINDERS) else term.args:
+        yield from _places(arg)
+
+
+def _signs(goal: Goal, values: dict[Term, Term]) -> Iterator[Term]:
+    """Of each variable, what is evident of its value."""
+    for x, term in values.items():
+        signs = (apply(op, x, 0) for op in (">", ">=", "<=") if goal.algebra.evident(apply(op, term, 0)))
+        yield next(signs, x**2 >= 0)
+
+
+def with_repeats_as_numbers(scope: Scope, goal: Goal, steps: float) -> Step:
+    """Often a long term that stands in several places matters only by its sign, as in 1 + z <= exp(z)."""
+    counts, numbers = Counter(_places(goal.formula)), dict[Term, Term]()
+
+    def general(term: Term) -> Term:
+        if counts[term] > 1 and term.sort == Sort.REAL and len([*_places(term)]) > _LONG:
             if term not in numbers:
                 numbers[term] = scope.work.new_variable(variable("z"))
             return numbers[term]
@@ -136,10 +168,8 @@ def with_repeats_as_numbers(scope: Scope, goal: Goal, steps: float) -> Step:
     formula = general(goal.formula)
     if not numbers:
         raise Stuck
-    signs = [x**2 >= 0 for x in numbers.values()]  # so that there is a premise
-    for term, x in numbers.items():
-        signs += [apply(op, x, 0) for op in (">", ">=", "<=") if goal.algebra.evident(apply(op, term, 0))][:1]
-    return _in_general(scope, goal, all_of(*signs), formula, {x: term for term, x in numbers.items()}, steps)
+    values = {x: term for term, x in numbers.items()}
+    return _in_general(scope, goal, all_of(*_signs(goal, values)), formula, values, steps)
 
 
 def _in_general(

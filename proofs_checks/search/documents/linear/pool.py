@@ -181,6 +181,7 @@ class Pool:
                 self._note(tidied(substitute(body, {index: first + k})))
         elif total.op == "sum" and not self._is_under_sum:
             self._offer_all(summing.spread(self.scope, total))
+            self._offer_all(summing.geometric(self.scope, total))
             if self.stage >= Stage.CLASSICAL or total in visible_parts(self.goal):
                 self._open(total)
 
@@ -275,8 +276,8 @@ class Pool:
         is_wanted = clause.is_lemma or (clause.is_general and sentence in self.scope.work.sentence.cites)
         prove = self.scope.prove if is_wanted else self.scope.premise
         self.offer(offer := Offer(relation, cache(partial(clause.proved_at, values, prove)), cost, clause))
-        if is_line:
-            self._chains.add(offer)
+        if sentence is not None and is_line:
+            self._chains.add(offer, sentence)
 
     def _look_ahead(self) -> None:
         offsets: dict[Form, set[int]] = {}
@@ -322,6 +323,8 @@ class Pool:
         written = {part for term in (self.goal, *bodies) for part in visible_parts(term)}
         bases = [each.args[0] for each in own if each in written and each.op == "**" and each.args[1] is TWO]
         sums = [base.args[0] if base.op in ("norm", "abs") else base for base in bases]
+        lengths = [base.args[0] for base in bases if base.op == "norm"]
+        sums += [lengths[0] + lengths[1]] if len(lengths) == 2 else []  # as where a projection is firm
         sums += [each.args[1] for each in facts if not each.args[1].is_scalar]
         for term in dict.fromkeys([*sums, *map(self.unfolding, sums)]):
             self._offer_all(vectors.youngs(term))

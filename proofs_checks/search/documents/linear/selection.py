@@ -1,7 +1,9 @@
 """Picks the few relations of a pool that a goal needs, and gives that small problem to the prover."""
 
 from collections.abc import Iterator, Sequence
+from math import inf
 
+from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Atom
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.terms import INDEXED, Term, subterms
@@ -11,6 +13,7 @@ from proofs_checks.search.documents.facts.scope import accepts, algebra_of, mayb
 from proofs_checks.search.documents.linear.inequalities import (
     by_algebra,
     hypotheses_for,
+    with_brackets_as_numbers,
     with_norms_as_numbers,
 )
 from proofs_checks.search.documents.linear.offers import Offer
@@ -20,14 +23,17 @@ from proofs_checks.search.forms.samples import may_hold, samples_of
 from proofs_checks.search.forms.shapes import SYMBOLS, all_atoms, surplus
 
 MOST_PICKED, MOST_NEAR, RETRIES = 5, 8, 3
+PATIENT_STEPS, PATIENT_SECONDS = 1500, 0.3
 
 
-def by_selection(pool: Pool, served: Sequence[Offer], steps: int) -> Known:
+def by_selection(pool: Pool, served: Sequence[Offer], steps: int, is_patient: bool = False) -> Known:
+    """With `is_patient` the relations that the sample points pick, which mostly suffice, get a longer try."""
     for _ in range(RETRIES):
         rejected = len(pool.rejected)
         selection = _Selection(pool)
         for offers in dict.fromkeys(selection.choices(served)):
-            if (known := maybe(selection.proved, offers, steps)) is not None:
+            is_likely = is_patient and offers is selection.picked
+            if (known := maybe(selection.proved, offers, steps, is_likely)) is not None:
                 return known
             if len(pool.rejected) > rejected:
                 break
@@ -47,6 +53,7 @@ class _Selection:
             and not (offer.is_own and not _has_sum(relation))
             and not (is_plain(relation) and self._scope.algebra.evident(relation))
         }
+        self.picked: tuple[Offer, ...] | None = None
         self._atoms = {offer: self._atoms_of(relation) for offer, relation in self._relations.items()}
 
     def _atoms_of(self, relation: Term) -> frozenset[Atom]:
@@ -58,7 +65,8 @@ class _Selection:
 
     def choices(self, served: Sequence[Offer]) -> Iterator[tuple[Offer, ...]]:
         own, cites = self._atoms_of(self._goal), self._scope.work.sentence.cites
-        if (picked := self._picked(own)) is not None:
+        self.picked = picked = self._picked(own)
+        if picked is not None:
             yield picked
         near = [
             o
@@ -103,14 +111,23 @@ class _Selection:
                 picked.remove(offer)
         return tuple(picked)
 
-    def proved(self, offers: Sequence[Offer], steps: int) -> Known:
+    def _step(self, offers: Sequence[Offer], steps: int, seconds: float = inf) -> Step | None:
+        scope, problem = self._scope, self._problem(offers)
+        tried = scope.kept(("steps", self._goal, seconds, *(self._relations[o] for o in offers)), lambda: [0])
+        if tried[0] < steps:
+            with scope.work.at_most(seconds):
+                for method in (with_brackets_as_numbers, with_norms_as_numbers, by_algebra):
+                    if (step := maybe(method, scope, problem, steps)) is not None:
+                        return step
+            tried[0] = steps
+        return None
+
+    def proved(self, offers: Sequence[Offer], steps: int, is_likely: bool) -> Known:
         pool, scope = self._pool, self._scope
-        if scope.kept(("steps", self._goal, *(self._relations[o] for o in offers)), lambda: [0])[0] >= steps:
-            raise Stuck
-        problem = self._problem(offers)
-        step = maybe(with_norms_as_numbers, scope, problem, steps) or maybe(by_algebra, scope, problem, steps)
+        step = self._step(offers, steps)
+        if step is None and is_likely and steps < PATIENT_STEPS:
+            step = self._step(offers, PATIENT_STEPS, PATIENT_SECONDS)
         if step is None:
-            scope.kept(("steps", self._goal, *(self._relations[o] for o in offers)), lambda: [0])[0] = steps
             raise Stuck
         for offer in sorted(offers, key=lambda each: -each.cost):
             others = [each for each in offers if each is not offer]

@@ -10,7 +10,7 @@ from proofs_checks.kernel.forms import Atom, Exponent, Form, as_rational, factor
 from proofs_checks.kernel.rules import AXIOMS, Goal
 from proofs_checks.kernel.signs import POSITIVE
 from proofs_checks.language.builder import ZERO_VECTOR
-from proofs_checks.language.terms import ONE, ZERO, Term, conjuncts, equal, substitute
+from proofs_checks.language.terms import ONE, ZERO, Term, apply, conjuncts, equal, substitute
 from proofs_checks.search.documents.facts.clauses import clauses_of
 from proofs_checks.search.documents.facts.known import Known, for_any, rewriting
 from proofs_checks.search.documents.facts.reading import (
@@ -25,7 +25,7 @@ from proofs_checks.search.documents.facts.reading import (
 )
 from proofs_checks.search.documents.facts.scope import GLANCE, Effort, Scope, maybe, surplus_of
 from proofs_checks.search.documents.facts.unfolding import Reach, Unfolding
-from proofs_checks.search.documents.linear.inequalities import terms_below
+from proofs_checks.search.documents.linear.inequalities import standard, terms_below
 from proofs_checks.search.documents.linear.means import without_means
 from proofs_checks.search.documents.linear.offers import (
     Offer,
@@ -173,10 +173,16 @@ def shifts(scope: Scope, sums: Sequence[Term]) -> Iterator[Offer]:
             and kinds(earlier) != kinds(body)
             and kinds(earlier) <= present
         ):
-            steps = total.with_args(index, body - earlier, *total.args[2:])
-            ends = (tidied(substitute(body, {index: end})) for end in (total.args[3], total.args[2] - 1))
-            relation = equal(steps, next(ends) - next(ends))
+            relation = _telescope(total, index, body)
             yield Offer(relation, cache(partial(_telescoped, scope, relation, body)), 1, is_own=True)
+
+
+def _telescope(total: Term, index: Term, body: Term) -> Term:
+    """That the steps of `body`, over the range of the sum, add up to the difference of its ends."""
+    earlier, last, start = (
+        tidied(substitute(body, {index: at})) for at in (index - 1, total.args[3], total.args[2] - 1)
+    )
+    return equal(total.with_args(index, body - earlier, *total.args[2:]), last - start)
 
 
 def _telescoped(scope: Scope, relation: Term, body: Term) -> Known:
@@ -231,6 +237,34 @@ def aligned(scope: Scope, total: Term, other: Term) -> Iterator[Offer]:
             yield cut(shifted(start, -1))
 
 
+def geometric(scope: Scope, total: Term) -> list[Offer]:
+    """1 - q times a sum of successive powers of q telescopes, also where q is 0 or 1."""
+    (index, inner), body = scope.within(total), summand(scope, total)
+    power = next(iter(guarded_powers(body)), body) if body.op == "if" else body
+    if power.op != "**" or not is_plain(body) or index in power.args[0].free:
+        return []
+    q, n = power.args
+    slope = as_rational(plain_form(substitute(n, {index: index + 1}) - n))
+    if slope not in (1, -1) or not (scope.allows(q >= 0) and inner.allows(n >= 0)):
+        return []
+
+    def raised(exponent: Term) -> Term:
+        return apply("if", equal(exponent, 0), 1, q**exponent)
+
+    potential = -raised(n + 1) if slope == 1 else raised(n)
+    telescope = _telescope(total, index, potential)
+    relation = equal((1 - q) * total, telescope.args[1])
+
+    def justify() -> Known:
+        steps, whole = telescope.args[0], total.with_args(index, ONE * body, *total.args[2:])
+        linear = equal(steps.args[1], (1 - q) * whole.args[1])
+        each = inner.equal_by(linear, (-ONE, standard(inner, "next power", q=q, n=n)))
+        summed = _summed(scope, linear, [steps, whole], each)
+        return scope.equal_by(relation, (ONE, _telescoped(scope, telescope, potential)), (-ONE, summed))
+
+    return [Offer(relation, partial(scope.kept, ("geometric", relation), justify), 1)]
+
+
 def estimated(scope: Scope, total: Term) -> list[Offer]:
     """A closed form of a sum of explicit terms, or else bounds on it."""
 
@@ -239,7 +273,8 @@ def estimated(scope: Scope, total: Term) -> list[Offer]:
         return [each for each in found if each.op == "=="][:1] or found
 
     is_explicit = total.is_scalar and is_plain(total.args[1]) and total.args[0] in total.args[1].free
-    relations = scope.kept(("estimates", plain_form(total)), find) if is_explicit else []
+    is_due = is_explicit and not geometric(scope, total)
+    relations = scope.kept(("estimates", plain_form(total)), find) if is_due else []
     return [Offer(relation, partial(scope.prove, relation, ESTIMATE), 2) for relation in relations]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Container, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from proofs_checks.kernel.forms import Form, factored, integer_power
 from proofs_checks.language.terms import (
@@ -39,7 +40,7 @@ from proofs_checks.search.documents.linear.pool import Pool
 from proofs_checks.search.documents.linear.selection import by_selection
 from proofs_checks.search.documents.moves.induction import by_invariant, inductions, recursions, up_to
 from proofs_checks.search.engine.paths import NORMALISE
-from proofs_checks.search.forms.shapes import term_of
+from proofs_checks.search.forms.shapes import summands, term_of
 
 Attempt = Callable[[], Known]
 _RISING = ("sqrt", "log", "exp", "**")
@@ -73,6 +74,18 @@ def by_both_sides(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]
         len(scope.algebra.form(side).terms) == 1 and scope.algebra.evident(side > 0) for side in sides
     ):
         yield by_logarithms
+
+
+def by_terms(pool: Pool, effort: Effort) -> Iterator[Attempt]:
+    """Where each side is made of sums over one range, or of a power of an extremum over it."""
+
+    def totals(term: Term) -> list[Term]:
+        bases = (each.args[0] for each in _factors(term) if each.op == "**")
+        return _linear_sums(term) or [each for each in bases if each.op in ("min_over", "max_over")]
+
+    found = [totals(each) for side in pool.goal.args for each in summands(side)]
+    if all(found) and len({limits(total) for each in found for total in each}) == 1:
+        yield from (partial(_with, pool, offers) for offers in islice(_term_by_term(pool, effort), 1))
 
 
 def _factors(term: Term) -> list[Term]:

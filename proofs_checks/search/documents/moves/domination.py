@@ -76,6 +76,8 @@ def bound_of(scope: Scope, term: Term, allowance: Allowance, points: Sequence[Te
         if stage < pool.stage:
             continue
         pool.grow(stage)
+        for offer in (each for each in pool.usable if each.clause and term in visible_parts(each.relation)):
+            settle_signs(scope, offer.relation)  # A step size may stand beside the term.
         narrow = pool.narrowed() if stage == Stage.LINES and term.op == "mean" else None
         for each in filter(None, (narrow, pool)):
             if (bound := maybe(upper_bound, each, allowance)) is not None:
@@ -114,7 +116,7 @@ def _bounded(scope: Scope, term: Term, time: Time) -> Known:
     if is_known(scope.algebra, term, time):
         return Known(size(term) <= size(term), NORMALISE)
     if term.op == "exp":
-        return _exponential(scope, term, bounded(scope, term.args[0], time))
+        return _exponential(scope, term, time)
     if is_indicator(term):
         return scope.checked(size(term) <= 1, Step("cases", term.args[:1], (NORMALISE, NORMALISE)))
     if term.op == "sum":
@@ -165,10 +167,15 @@ def _sum(scope: Scope, total: Term, time: Time) -> Known:
     return scope.follows(size(total) <= sums[1], (ONE, sum_triangle(scope, total).justify()), (ONE, summed))
 
 
-def _exponential(scope: Scope, term: Term, inner: Known) -> Known:
-    (exponent,), limit = term.args, inner.formula.args[1]
-    signed = scope.checked(exponent <= size(exponent), Step("cases", (exponent >= 0,), (NORMALISE,) * 2))
-    known = exponentials(scope, scope.follows(exponent <= limit, (ONE, signed), (ONE, inner)))
+def _exponential(scope: Scope, term: Term, time: Time) -> Known:
+    """Its exponent need only be bounded above."""
+    (exponent,) = term.args
+    if (inner := maybe(bounded, scope, exponent, time)) is None:
+        order = bound_of(scope, exponent, Allowance(time)).known
+    else:
+        signed = scope.checked(exponent <= size(exponent), Step("cases", (exponent >= 0,), (NORMALISE,) * 2))
+        order = scope.follows(exponent <= inner.formula.args[1], (ONE, signed), (ONE, inner))
+    known = exponentials(scope, order)
     return scope.checked(size(term) <= known.formula.args[1], NORMALISE, known)
 
 

@@ -81,6 +81,11 @@ def _at(scope: Scope, general: Known, value: Term, formula: Term) -> Known:
     return scope.checked(formula, NORMALISE, *parts)
 
 
+def _step_for(scope: Scope, *induction: Term) -> Term:
+    """An induction keeps its variable, so that a later try finds what an earlier one has proved."""
+    return scope.kept(("step", *induction), lambda: scope.work.new_variable(variable("n", Sort.INTEGER)))
+
+
 def invariant(scope: Scope, formula: Term, effort: Effort | None = None) -> tuple[Known, Term]:
     """The formula at every step of the recursions that it speaks of; and the step at which it stands."""
     known = recursions(scope)
@@ -95,7 +100,7 @@ def invariant(scope: Scope, formula: Term, effort: Effort | None = None) -> tupl
     outer = scope.widest(pattern)
 
     def prove() -> Known:
-        n = scope.work.new_variable(variable("n", Sort.INTEGER))
+        n = _step_for(outer, pattern)
         claim = surely(substitute(pattern, {_STEP: n}))
         claim = claim if recursion.last is None else implies(n <= recursion.last, claim)
         with scope.work.alone(
@@ -209,7 +214,7 @@ def _stepping(term: Term, x: Term, constants: set[Term]) -> Term:
 
 def up_to(scope: Scope, formula: Term, x: Term, pattern: Term, start: Term, effort: Effort | None) -> Known:
     """By induction from the start up to the value that the variable has."""
-    n = scope.work.new_variable(variable("n", Sort.INTEGER))
+    n = _step_for(scope, pattern, x, start)
     claim = implies(n <= x, surely(substitute(pattern, {_STEP: n})))
     is_condition = formula.op == "integrable", ZERO in formula.args  # These may be needed inside another.
     with scope.work.alone("induction", is_condition, names_in(formula)):

@@ -26,7 +26,7 @@ from proofs_checks.search.documents.facts.reading import (
     visible_parts,
 )
 from proofs_checks.search.documents.facts.scope import Scope, maybe
-from proofs_checks.search.documents.facts.unfolding import Unfolding
+from proofs_checks.search.documents.facts.unfolding import Reach, Unfolding
 from proofs_checks.search.documents.linear.combination import Allowance, Bound
 from proofs_checks.search.documents.linear.functions import exponent_ratio, inside
 from proofs_checks.search.documents.linear.inequalities import standard
@@ -78,6 +78,8 @@ def _attempts(scope: Scope, body: Term, time: Time) -> Iterator[Attempt]:
     if is_known(scope.algebra, unfolded := (unfolding := Unfolding(scope))(body), time):
         yield partial(as_unfolded, scope, body, time, unfolded, [], unfolding.equations)
     settle_signs(scope, body)
+    if time and body.op != "exp":
+        yield from _with_last_terms_apart(scope, body, time)
     if body.op == "exp":
         yield from (
             partial(_lower_exponential, scope, body, time, *each) for each in _higher(scope, body, time)
@@ -115,6 +117,14 @@ def _attempts(scope: Scope, body: Term, time: Time) -> Iterator[Attempt]:
         yield partial(_by_tonelli, scope, body, time, True)
         yield from _below_the_other_side(scope, body, time)
         yield from [partial(by_invariant, scope, formula)] * (not time)
+
+
+def _with_last_terms_apart(scope: Scope, body: Term, time: Time) -> Iterator[Attempt]:
+    """Of a running sum or product, all but the last term may be known."""
+    running = (each for each in visible_parts(body) if each.op in ("sum", "prod"))
+    heads = [each.with_args(*each.args[:3], time[0]) for each in running if not is_known(scope.algebra, each, time)]
+    if heads and (cut := (unfolding := Unfolding(scope, heads, Reach.FIRST_TERMS))(body)) is not body:
+        yield partial(as_unfolded, scope, body, time, cut, [cut], unfolding.equations)
 
 
 def _below_the_other_side(scope: Scope, body: Term, time: Time) -> Iterator[Attempt]:

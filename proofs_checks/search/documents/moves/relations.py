@@ -47,9 +47,11 @@ from proofs_checks.search.documents.linear.selection import by_selection
 from proofs_checks.search.documents.moves.changes import (
     Attempt,
     by_both_sides,
+    by_terms,
     changes,
     is_open,
 )
+from proofs_checks.search.documents.moves.cores import by_core, core_of
 from proofs_checks.search.documents.moves.induction import (
     asks_for_induction,
     between_steps,
@@ -106,19 +108,22 @@ def attempts(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]:
         return
     if is_sign(goal) and goal.args[0].op in RANGES:
         yield partial(by_parts, scope, goal)
-    if asks_for_induction(scope.work.sentence) and effort.depth > 0:
-        yield from (partial(up_to, scope, goal, *each, effort.shallower) for each in inductions(scope, goal))
     pool, served = _pool(scope, goal, effort), list[Offer]()
     for stage in Stage:
+        # The hint of a chain is that of each link, also of one that algebra settles.
+        if stage == Stage.LINES and asks_for_induction(scope.work.sentence) and effort.depth > 0:
+            yield from (partial(up_to, scope, goal, *each, effort.shallower) for each in inductions(scope, goal))
         if pool.stage <= stage <= (Stage.FACTS if effort.depth < 0 else Stage.WIDE) and stage != Stage.AHEAD:
             yield partial(_combined, pool, stage, served, effort)
         if stage == Stage.FACTS and effort.depth >= 0:
             yield from _by_its_shape(pool, effort)
+            if (core := maybe(core_of, scope, goal)) is not None:
+                yield partial(by_core, scope, goal, core, effort)
     if is_sign(goal) and goal.args[0].op not in RANGES:
         yield partial(by_parts, scope, goal)
     elif effort.depth >= 0 and _has_step_of_numbers(scope, goal):
         yield lambda: _combined(Pool(scope, goal, has_numbers=True), Stage.FACTS, [], effort)
-    yield partial(by_selection, pool, served, effort.steps)
+    yield partial(by_selection, pool, served, effort.steps, is_patient=effort.depth > 0)
     if effort.depth >= 0:
         yield from (partial(at_extremum, scope, goal, each, effort) for each in extrema(scope, goal)[:1])
     if effort.depth > 0:
@@ -136,6 +141,7 @@ def _by_its_shape(pool: Pool, effort: Effort) -> Iterator[Attempt]:
     yield from (partial(up_to, scope, goal, *each, effort) for each in between_steps(scope, goal))
     if not _has_mean(goal):  # Means are added up as they stand.
         yield from by_both_sides(scope, goal, Effort(effort.steps, 0))
+    yield from by_terms(pool, Effort(effort.steps, 0))
 
 
 def _is_explicit(goal: Term) -> bool:

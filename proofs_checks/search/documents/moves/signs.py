@@ -32,6 +32,11 @@ def settle_signs(scope: Scope, term: Term) -> None:
                 settle_signs(scope.within(part)[1], summand(scope, part))
 
 
+def settle_sign(scope: Scope, term: Term) -> None:
+    """Learns that the term is not negative, if a glance shows it."""
+    _settle(scope, term, is_divisor=False)
+
+
 def _operands(term: Term) -> Iterator[tuple[Term, bool | None]]:
     """Each with whether it must not be zero; with None if it is a mere factor."""
     for part in visible_parts(term):
