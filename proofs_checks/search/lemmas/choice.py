@@ -15,7 +15,7 @@ from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.terms import INDEXED, RELATIONS, SYMBOLS, Sort, Term, all_of, conjuncts, subterms
 from proofs_checks.search.lemmas.clocks import clock_for
 from proofs_checks.search.lemmas.patterns import MARK, Match, marked, matches
-from proofs_checks.search.lemmas.premises import by_classes, completed, has_classes, is_ruled_out
+from proofs_checks.search.lemmas.premises import by_classes, completed, has_classes, is_ruled_out, looseness
 
 _ARITHMETIC = ("and", "or", "implies", "surely", "if", *RELATIONS, "+", "-", "neg", "*", "/")
 _MOST_MATCHES = 24
@@ -57,7 +57,8 @@ def fitting(goal: Sentence, lemmas: Iterable[Sentence]) -> list[Use]:
                         )
         for match in by_classes(lemma, goal):
             ranked.setdefault(
-                (lemma, repr(match)), ((0, -bool(named), 0, -named, 0), _use(lemma, match, None))
+                (lemma, repr(match)),
+                ((0, -bool(named), 0, -named, looseness(match, lemma)), _use(lemma, match, None)),
             )
     return [use for _, use in sorted(ranked.values(), key=lambda each: each[0])]
 

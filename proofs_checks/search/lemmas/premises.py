@@ -1,5 +1,6 @@
 """Completes a match from the hypotheses: a lemma's premises name what its conclusion does not."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -32,8 +33,8 @@ _CLASSES = {each.topic for each in CLASSES}
 def completed(match: Match, lemma: Sentence, goal: Sentence) -> Match:
     match = _with_namesakes(match, lemma, goal)
     for topic, premise in _premises(lemma):
-        # A premise such as c > 0 would fit too much.
-        if match.leaves_open(premise) and (topic or _is_anchored(premise, match)):
+        # A premise such as c > 0 would fit too much, and so would one that a point lies in a set.
+        if match.leaves_open(premise) and (topic or (premise.op != "call" and _is_anchored(premise, match))):
             known = (each for other, each in _hypotheses(goal) if other == topic and each.op == premise.op)
             match = next((found for each in known for found in matches(premise, each, match)), match)
     return match
@@ -47,6 +48,14 @@ def by_classes(lemma: Sentence, goal: Sentence) -> Iterator[Match]:
         for other, hypothesis in _hypotheses(goal):
             for match in islice(matches(premise, hypothesis, Match()), 1) if other == topic else ():
                 yield completed(match, lemma, goal)
+
+
+def looseness(match: Match, lemma: Sentence) -> int:
+    """High if no hypothesis is like what the lemma assumes of all points; low if it ties a function to a set."""
+    is_unmet = any(
+        not topic and each.op == "forall" and match.leaves_open(each) for topic, each in _premises(lemma)
+    )
+    return 1 if is_unmet else -(len({re.sub("|".join(_PREFIXES), "", name) for name in match.symbols}) > 1)
 
 
 def has_classes(goal: Sentence, lemma: Sentence) -> bool:

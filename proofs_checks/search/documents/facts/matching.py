@@ -161,7 +161,9 @@ def _points(scope: Scope, clause: Clause, x: Term, at_hand: AtHand) -> list[Term
     if not sets:
         return None
     names = scope.kept(("members", sets[0].name), lambda: members(scope, sets[0].name))
-    return [t for t in at_hand.terms if t.sort == x.sort and t.op in (*SYMBOLS, "variable") and t.name in names]
+    return [
+        t for t in at_hand.terms if t.sort == x.sort and t.op in (*SYMBOLS, "variable") and t.name in names
+    ]
 
 
 def _bounds(scope: Scope, clause: Clause, x: Term) -> list[Term]:

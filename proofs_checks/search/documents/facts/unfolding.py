@@ -127,7 +127,9 @@ def _of_a_member(scope: Scope, nearest: Term) -> Rewrite:
     (y,), name = nearest.args, nearest.name.removeprefix("proj_")
     if y.op not in (*SYMBOLS, "variable") or y.name not in members(scope, name):
         raise Stuck
-    about = (each for each in scope.clauses if nearest.name in names_in(each.conclusion) and not each.is_lemma)
+    about = (
+        each for each in scope.clauses if nearest.name in names_in(each.conclusion) and not each.is_lemma
+    )
     for clause in (each for each in about if [x.sort for x in each.variables] == [Sort.VECTOR] * 2):
         if clause.conclusion.op == "<=" and (obtuse := maybe(clause.proved_at, (y, y), scope.prove)):
             square = scope.follows(apply("norm", nearest - y) ** 2 <= 0, (ONE, obtuse))

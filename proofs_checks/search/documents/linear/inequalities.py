@@ -3,7 +3,7 @@
 import json
 import pathlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from math import isinf
@@ -51,6 +51,8 @@ _TACTICS = [
     if tactic.propose.__module__ != expectations.__name__ and tactic.propose is not operators.signs_of_means
 ]
 _STEP_SECONDS, _PRUNING_SECONDS = 0.005, 0.2
+_PATIENT_STEPS, _PATIENT_SECONDS = 1500, 0.3
+Method = Callable[[Scope, Goal, float], Step]
 _LONG = 8  # operations and operands in a term
 
 # The moves need these of numbers. Running this module stores their proofs, which become parts of others.
@@ -93,6 +95,15 @@ def by_algebra(scope: Scope, goal: Goal, steps: float) -> Step:
         step = first(partial(search.at(depth), goal) for depth in range(DEEPEST + 1))
         return pruned(goal, step, process_time() + _PRUNING_SECONDS)
     budget.spend()
+    raise Stuck
+
+
+def patiently(scope: Scope, goal: Goal, methods: Sequence[Method] = (by_algebra,)) -> Step:
+    """One longer try, for what the sample points show to hold. Steps are often much quicker than reckoned."""
+    if not (tried := scope.kept(("patiently", goal.formula, *goal.algebra.hypotheses), list)):
+        with scope.work.at_most(_PATIENT_SECONDS), suppress(Stuck):
+            return first(partial(method, scope, goal, _PATIENT_STEPS) for method in methods)
+        tried.append(goal)
     raise Stuck
 
 

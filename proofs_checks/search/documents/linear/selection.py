@@ -1,9 +1,8 @@
 """Picks the few relations of a pool that a goal needs, and gives that small problem to the prover."""
 
 from collections.abc import Iterator, Sequence
-from math import inf
+from functools import partial
 
-from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.forms import Atom
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.terms import INDEXED, Term, subterms
@@ -13,17 +12,18 @@ from proofs_checks.search.documents.facts.scope import accepts, algebra_of, mayb
 from proofs_checks.search.documents.linear.inequalities import (
     by_algebra,
     hypotheses_for,
+    patiently,
     with_brackets_as_numbers,
     with_norms_as_numbers,
 )
 from proofs_checks.search.documents.linear.offers import Offer
 from proofs_checks.search.documents.linear.pool import Pool
-from proofs_checks.search.engine.paths import Stuck
+from proofs_checks.search.engine.paths import Stuck, first
 from proofs_checks.search.forms.samples import may_hold, samples_of
 from proofs_checks.search.forms.shapes import SYMBOLS, all_atoms, surplus
 
 MOST_PICKED, MOST_NEAR, RETRIES = 5, 8, 3
-PATIENT_STEPS, PATIENT_SECONDS = 1500, 0.3
+_METHODS = with_brackets_as_numbers, with_norms_as_numbers, by_algebra
 
 
 def by_selection(pool: Pool, served: Sequence[Offer], steps: int, is_patient: bool = False) -> Known:
@@ -111,22 +111,14 @@ class _Selection:
                 picked.remove(offer)
         return tuple(picked)
 
-    def _step(self, offers: Sequence[Offer], steps: int, seconds: float = inf) -> Step | None:
-        scope, problem = self._scope, self._problem(offers)
-        tried = scope.kept(("steps", self._goal, seconds, *(self._relations[o] for o in offers)), lambda: [0])
-        if tried[0] < steps:
-            with scope.work.at_most(seconds):
-                for method in (with_brackets_as_numbers, with_norms_as_numbers, by_algebra):
-                    if (step := maybe(method, scope, problem, steps)) is not None:
-                        return step
-            tried[0] = steps
-        return None
-
     def proved(self, offers: Sequence[Offer], steps: int, is_likely: bool) -> Known:
-        pool, scope = self._pool, self._scope
-        step = self._step(offers, steps)
-        if step is None and is_likely and steps < PATIENT_STEPS:
-            step = self._step(offers, PATIENT_STEPS, PATIENT_SECONDS)
+        pool, scope, problem, step = self._pool, self._scope, self._problem(offers), None
+        tried = scope.kept(("steps", self._goal, *(self._relations[o] for o in offers)), lambda: [0])
+        if tried[0] < steps:
+            step = maybe(first, (partial(method, scope, problem, steps) for method in _METHODS))
+            tried[0] = steps if step is None else tried[0]
+        if step is None and is_likely:
+            step = patiently(scope, problem, _METHODS)
         if step is None:
             raise Stuck
         for offer in sorted(offers, key=lambda each: -each.cost):

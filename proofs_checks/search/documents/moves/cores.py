@@ -51,7 +51,9 @@ def _cancelled(scope: Scope, small: Term, large: Term) -> tuple[Term, Term]:
 def _divided(scope: Scope, surplus: Form) -> Core | None:
     """By its factors of known sign, if one is more than a plain number, as an adaptive step is."""
     scale, powers = factored(surplus)
-    unsigned = [atom**1 for atom, e in powers if e == 1 and is_state(atom) and {-1, 1} <= scope.algebra.sign(atom**1)]
+    unsigned = [
+        atom**1 for atom, e in powers if e == 1 and is_state(atom) and {-1, 1} <= scope.algebra.sign(atom**1)
+    ]
     for form in unsigned if len(unsigned) == 2 else ():  # as in a difference of squares
         for side in (form, -form):
             settle_sign(scope, term_of(side))

@@ -170,9 +170,11 @@ def _sum(scope: Scope, total: Term, time: Time) -> Known:
 def _exponential(scope: Scope, term: Term, time: Time) -> Known:
     """Its exponent need only be bounded above."""
     (exponent,) = term.args
-    if (inner := maybe(bounded, scope, exponent, time)) is None:
-        order = bound_of(scope, exponent, Allowance(time)).known
+    has_sum = any(part.op == "sum" for part in visible_parts(exponent))
+    if not has_sum and (high := maybe(bound_of, scope, exponent, Allowance(time))) is not None:
+        order = high.known
     else:
+        inner = bounded(scope, exponent, time)
         signed = scope.checked(exponent <= size(exponent), Step("cases", (exponent >= 0,), (NORMALISE,) * 2))
         order = scope.follows(exponent <= inner.formula.args[1], (ONE, signed), (ONE, inner))
     known = exponentials(scope, order)

@@ -161,6 +161,15 @@ def inductions(scope: Scope, formula: Term) -> Iterator[tuple[Term, Term, Term]]
             yield from ((x, pattern, start) for start in starts[:1] if _STEP in pattern.free)
 
 
+def is_unrolled(formula: Term) -> bool:
+    """Whether it speaks of a single step T, and of a power q**T or a sum of powers up to T."""
+    steps = {(base, offset) for _, base, offset in sequence_terms(formula) if base.terms}
+    powers = [
+        p for p in subterms(formula) if p.op == "**" and p.args[1].sort == Sort.INTEGER and p.args[1].free
+    ]
+    return len(steps) == 1 and bool(powers)
+
+
 def between_steps(scope: Scope, formula: Term) -> Iterator[tuple[Term, Term, Term]]:
     """Like `inductions`, for a comparison of two steps that is evident where they meet."""
     steps = dict.fromkeys((term_of(base), offset) for _, base, offset in sequence_terms(formula))

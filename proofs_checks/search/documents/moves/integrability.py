@@ -122,7 +122,9 @@ def _attempts(scope: Scope, body: Term, time: Time) -> Iterator[Attempt]:
 def _with_last_terms_apart(scope: Scope, body: Term, time: Time) -> Iterator[Attempt]:
     """Of a running sum or product, all but the last term may be known."""
     running = (each for each in visible_parts(body) if each.op in ("sum", "prod"))
-    heads = [each.with_args(*each.args[:3], time[0]) for each in running if not is_known(scope.algebra, each, time)]
+    heads = [
+        each.with_args(*each.args[:3], time[0]) for each in running if not is_known(scope.algebra, each, time)
+    ]
     if heads and (cut := (unfolding := Unfolding(scope, heads, Reach.FIRST_TERMS))(body)) is not body:
         yield partial(as_unfolded, scope, body, time, cut, [cut], unfolding.equations)
 

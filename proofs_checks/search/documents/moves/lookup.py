@@ -23,8 +23,13 @@ def looked_up(scope: Scope, formula: Term) -> Known:
     unfolding, form = Unfolding(scope), scope.algebra.form
     unfolded = unfolding(formula)
     candidates = list(stated(scope, formula.op, AtHand(formula, unfolded)))
+
+    def proved(clause: Clause, values: Values) -> Known:
+        with scope.work.alone("looked up", clause):  # Its premise may be the same formula at another step.
+            return clause.proved_at(values, scope.premise)
+
     for clause, values in sorted(candidates, key=lambda each: not all(map(is_plain, each[0].premises))):
         is_same = form(unfolding(clause.at(values))) == form(unfolded)
-        if is_same and (known := maybe(clause.proved_at, values, scope.premise)) is not None:
+        if is_same and (known := maybe(proved, clause, values)) is not None:
             return unfolding.restated(known, formula)
     raise Stuck

@@ -1,9 +1,8 @@
 """The order in which an equation or an inequality is tried."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
-from proofs_checks.kernel.facts import Step
 from proofs_checks.kernel.rules import Goal
 from proofs_checks.language.terms import (
     BINDERS,
@@ -37,8 +36,10 @@ from proofs_checks.search.documents.linear.combination import combination
 from proofs_checks.search.documents.linear.events import is_event
 from proofs_checks.search.documents.linear.functions import congruence
 from proofs_checks.search.documents.linear.inequalities import (
+    Method,
     by_algebra,
     hypotheses_for,
+    patiently,
     with_repeats_as_numbers,
 )
 from proofs_checks.search.documents.linear.offers import Offer
@@ -56,6 +57,7 @@ from proofs_checks.search.documents.moves.induction import (
     asks_for_induction,
     between_steps,
     inductions,
+    is_unrolled,
     up_to,
 )
 from proofs_checks.search.documents.moves.lookup import looked_up
@@ -77,6 +79,9 @@ def attempts(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]:
         learn_of_parameters(scope)
     if (is_plain(goal) and scope.allows(goal)) or _is_explicit(goal):
         yield partial(_by_numbers, scope, goal, effort, by_algebra)
+    # A strict one may fail on an edge of the parameters' range, which the samples miss.
+    if is_plain(goal) and scope.allows(goal) and goal.op in ("<=", ">=") and effort.depth >= 0:
+        yield lambda: scope.checked(goal, patiently(scope, Goal(hypotheses_for(scope, goal, ()), goal)))
     if is_plain(goal) and effort.depth >= 0:  # Rounding in a long term may also have misled the samples.
         yield partial(_by_numbers, scope, goal, effort, with_repeats_as_numbers)
     if goal.op == "!=":
@@ -112,7 +117,9 @@ def attempts(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]:
     for stage in Stage:
         # The hint of a chain is that of each link, also of one that algebra settles.
         if stage == Stage.LINES and asks_for_induction(scope.work.sentence) and effort.depth > 0:
-            yield from (partial(up_to, scope, goal, *each, effort.shallower) for each in inductions(scope, goal))
+            yield from (
+                partial(up_to, scope, goal, *each, effort.shallower) for each in inductions(scope, goal)
+            )
         if pool.stage <= stage <= (Stage.FACTS if effort.depth < 0 else Stage.WIDE) and stage != Stage.AHEAD:
             yield partial(_combined, pool, stage, served, effort)
         if stage == Stage.FACTS and effort.depth >= 0:
@@ -138,6 +145,8 @@ def _by_its_shape(pool: Pool, effort: Effort) -> Iterator[Attempt]:
     conditions = [*(each.args[0] for each in indicators), *(case for a in signed for case in (a > 0, a < 0))]
     for condition in [each for each in conditions if is_open(scope, each)][:1]:
         yield partial(scope.split, condition, lambda inner: inner.prove(goal, effort))
+    for each in inductions(scope, goal) if is_unrolled(goal) and not pool.time else ():
+        yield partial(up_to, scope, goal, *each, Effort(effort.steps, 0))
     yield from (partial(up_to, scope, goal, *each, effort) for each in between_steps(scope, goal))
     if not _has_mean(goal):  # Means are added up as they stand.
         yield from by_both_sides(scope, goal, Effort(effort.steps, 0))
@@ -194,9 +203,7 @@ def _pool(scope: Scope, goal: Term, effort: Effort) -> Pool:
     return pool
 
 
-def _by_numbers(
-    scope: Scope, goal: Term, effort: Effort, method: Callable[[Scope, Goal, float], Step]
-) -> Known:
+def _by_numbers(scope: Scope, goal: Term, effort: Effort, method: Method) -> Known:
     problem = Goal(hypotheses_for(scope, goal, ()), goal)
     return scope.checked(goal, method(scope, problem, effort.steps))
 
