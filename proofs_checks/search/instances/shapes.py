@@ -128,7 +128,27 @@ def ray(s: Term, shop: Workshop) -> tuple[Term, Term]:
     return low <= s, apply("max", low, s)
 
 
-SETS = (interval, line, ray)
+# Sets of points. Each gives whether the point with these coordinates is in it, and the nearest one that is.
+Region = Callable[[list[Term], Workshop], tuple[Term, list[Term]]]
+
+
+def _box(side: Callable[[Term, Workshop], tuple[Term, Term]]) -> Region:
+    def region(point: list[Term], shop: Workshop) -> tuple[Term, list[Term]]:
+        sides = [side(s, shop) for s in point]
+        return all_of(*(inside for inside, _ in sides)), [nearest for _, nearest in sides]
+
+    return region
+
+
+def half_plane(point: list[Term], shop: Workshop) -> tuple[Term, list[Term]]:
+    """Its edge slants. Two boxes that meet never pull a point in opposite directions."""
+    (s, r), slope = point, shop.knob()
+    excess = s + slope * r - shop.knob(Knob.EXTRA)
+    distance = apply("max", 0, excess) / (1 + slope**2)
+    return excess <= 0, [s - distance, r - slope * distance]
+
+
+BOXES = tuple(map(_box, (interval, line, ray)))
 
 # Sequences. Each gives the term with the index t, for a sequence that matters at these indices.
 

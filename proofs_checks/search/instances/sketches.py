@@ -92,7 +92,8 @@ class Sketcher:
         self._demands, self._rng, self._boldness = demands, rng, boldness
         self._symbols = demands.symbols
         has_vectors = any(part.sort == Sort.VECTOR for part in subterms(demands.everything))
-        self._shop = Workshop(_basis(demands, 1 + (has_vectors and self._dares(0.3))))
+        is_plane = has_vectors and self._dares(1 if len(demands.sets) > 1 else 0.3)
+        self._shop = Workshop(_basis(demands, 1 + is_plane))
         is_random = any(use.op == "random" for use in self._symbols.values())
         self._law = (self._choose(shapes.LAWS) if is_random else shapes.no_noise)(self._shop)
         self._made: dict[str, Definition] = {}
@@ -321,11 +322,13 @@ class Sketcher:
         if len(parameters) != 1 or parameters[0].sort == Sort.INTEGER:
             return all_of()
         name = use.name.removeprefix(PROJECTION)
-        shape = self._shape(name, shapes.SETS)
-        sides = [shape(s, self._shop) for s in self._shop.coordinates(parameters[0])]
-        bodies = {name: all_of(*(inside for inside, _ in sides))}
+        point, regions = self._shop.coordinates(parameters[0]), [*shapes.BOXES]
+        if len(point) == 2:
+            regions.insert(0 if len(self._demands.sets) > 1 else len(regions), shapes.half_plane)
+        inside, nearest = self._shape(name, regions)(point, self._shop)
+        bodies = {name: inside}
         if not parameters[0].is_scalar:
-            bodies[PROJECTION + name] = self._shop.vector([nearest for _, nearest in sides])
+            bodies[PROJECTION + name] = self._shop.vector(nearest)
         return self._together(use, parameters, bodies)
 
     def _function(self, use: Term, parameters: tuple[Term, ...], points: list[Term]) -> Term:

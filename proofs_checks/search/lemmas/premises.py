@@ -51,7 +51,7 @@ def by_classes(lemma: Sentence, goal: Sentence) -> Iterator[Match]:
 
 
 def looseness(match: Match, lemma: Sentence) -> int:
-    """High if no hypothesis is like what the lemma assumes of all points; low if it ties a function to a set."""
+    """1 if no hypothesis is like what the lemma assumes of all points; -1 if it ties a function to a set."""
     is_unmet = any(
         not topic and each.op == "forall" and match.leaves_open(each) for topic, each in _premises(lemma)
     )

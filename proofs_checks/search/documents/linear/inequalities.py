@@ -64,7 +64,8 @@ _STANDARD = {
     "exponential moment": "abs(x) <= exp(x) + exp(-x)",
     "triangle": "abs(a + b) <= abs(a) + abs(b)",
     "size of a product": "abs(a*b) <= abs(a)*abs(b)",
-    "next power": "q >= 0 and integer(n) and n >= 0 => if(n + 1 == 0, 1, q**(n + 1)) == q*if(n == 0, 1, q**n)",
+    "next power": "q >= 0 and integer(n) and n >= 0"
+    " => if(n + 1 == 0, 1, q**(n + 1)) == q*if(n == 0, 1, q**n)",
     "lower power": "x >= 0 and 0 < q <= p => x**q <= 1 + x**p",
     "power of a sum": "x >= 0 and a >= 0 and b >= 0 and q > 0 and x <= a + b => x**q <= 2**q*(a**q + b**q)",
     "power of a product": "x >= 0 and a >= 0 and b >= 0 and q > 0 and x <= a*b"
