@@ -71,6 +71,10 @@ For t >= 0:
   Assume |d_t - ∇F(x_t)| <= |∇F(x_t)|/2.
   Let x_{t+1} = x_t - d_t/2.
 |d_t| <= |∇F(x_t)| for t >= 0""",
+    "two sets that pull apart": """Assume A is a closed convex set.
+Assume B is a closed convex set.
+Assume z in A and z in B.
+<y - proj_A(y), y - proj_B(y)> >= 0""",
     "the plane": "Assume F is convex.\n|<∇F(y), y>| = |∇F(y)|*|y| for all y",
     "a gradient by another name": """Assume f(z) >= f(y) + d(y)*(z - y) + (z - y)^2 for all y, z.
 f(a) <= f(0) + d(0)*a""",

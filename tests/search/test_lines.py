@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from proofs_checks.checking.documents import LIBRARY
 from proofs_checks.kernel.certificate import encode
 from proofs_checks.language.proof_files import parse_document, read_document
 from proofs_checks.search.documents import prover
 from proofs_checks.search.documents.facts.reading import plain_form
+from proofs_checks.search.documents.linear import inequalities
 from proofs_checks.search.documents.linear.offers import expanded
 from proofs_checks.search.sentences import as_hinted
 from proofs_checks.verify.premises import write_use
@@ -21,6 +23,7 @@ REFERENCE = Path(__file__).parent.parent / "reference"
 def first_round_only(monkeypatch):
     monkeypatch.setattr(prover, "ROUNDS", prover.ROUNDS[:1])
     monkeypatch.setattr(prover, "HINTED", ())
+    monkeypatch.setattr(inequalities, "PATIENT_STEPS", 0)
 
 
 def judged(sentence):
@@ -156,7 +159,51 @@ For t >= 0:
   Let x_{t+1} = x_t - G(x_t, xi_t).
 """
 # Each is a document whose last line holds with the first of two texts in it, and fails with the second.
+SET = """Assume X is a closed convex set.
+Assume x_0 in X and x_star in X.
+Let x_{k+1} = proj_X(x_k - g_k) for k >= 0.
+"""
+STEPS = "Assume T >= 1 and 0 <= d_t <= D and 0 < eta_{t+1} <= eta_t for t >= 1.\n"
 MOVES = {
+    "unrolling into a geometric sum whose ratio may be 0 or 1": (
+        "Assume 0 <= q <= 1.\nAssume a_{t+1} <= q*a_t + c for t >= 0.\n"
+        "a_T <= q^T*a_0 + c*sum_{j=0}^{@} q^j for T >= 1",
+        ("T-1", "T"),
+    ),
+    "a geometric sum read backwards": (
+        "Assume 0 <= q <= 1 and T >= 1.\nsum_{t=1}^T q^(T-t) = sum_{j=@}^{T-1} q^j",
+        ("0", "1"),
+    ),
+    "a mean inside a square, beside what is copied": (
+        "Draw X.\nAssume 0 <= X <= 1.\na_1 + (E[X] + E[1 - X^2])^2 <= a_1 + @^2",
+        ("2", "1"),
+    ),
+    "an adaptive step as a factor of both sides": (
+        "Vectors g.\nAssume c > 0 and |g|^2 <= 2*d_1.\nLet s = c/max(c, |g|).\n"
+        "r_1 - 2*s*d_1 + s^2*|g|^2 <= r_1 - 2*s*(1 - @*s)*d_1",
+        ("1", "0.5"),
+    ),
+    "an iterate that is its own projection": (SET + "proj_X(@) = @ for k >= 0", ("x_k", "g_k")),
+    "a projection against a variational inequality": (
+        SET + "Assume <m, y - x_star> >= 0 for all y with y in X.\n"
+        "|proj_X(v) - x_star|^2 <= |v - x_star @ m|^2",
+        ("+", "-"),
+    ),
+    "the square of a least term": (
+        "Assume T >= 1 and a_t @ 0 for t >= 1.\n(min_{t=1}^T a_t)^2 <= (1/T)*sum_{t=1}^T a_t^2",
+        (">=", "<="),
+    ),
+    "summation by parts": (STEPS + "sum_{t=1}^T (d_t - d_{t+1})/eta_t <= D/eta_@", ("T", "1")),
+    "a weighted sum, and a bound on what it brings in": (
+        STEPS + "Assume r_t <= eta_t*d_t for t >= 1.\nsum_{t=1}^T eta_t*r_t <= D*sum_{t=1}^T eta_t^@",
+        ("2", "3"),
+    ),
+    "the mean of a running sum at its last step": (
+        "Vectors u.\nFor t >= 1:\n  Draw u_t.\n  Assume E_t[u_t] = 0 and E_t[|u_t|^2] <= 1.\n"
+        "E_t[|sum_{s=1}^t u_s|^2] = |sum_{s=1}^{t-1} u_s|^2 + @*E_t[|u_t|^2] for t >= 1",
+        ("1", "2"),
+    ),
+    "an exponent that is only bounded above": ("Draw X.\nE[exp(@(X, 1))] < inf", ("min", "max")),
     "unrolling with a factor that may be 0": (
         RECURSION + "a_T <= q^T*a_0 + sum_{t=0}^{T-1} q^(T - @ - t)*b_t for T >= 1   by unrolling",
         ("1", "0"),
@@ -226,6 +273,30 @@ def test_a_move_proves_the_true_line_and_not_the_false_one(name):
     text, fillings = MOVES[name]
     true, false = (judged(parse_document(text.replace("@", each)).goals[-1]) for each in fillings)
     assert true.is_derived and false is None
+
+
+@pytest.mark.parametrize(
+    ("kind", "claim", "is_true"),
+    [
+        ("L-smooth", "<∇f(x_star), x_k - x_star> >= 0", True),
+        ("L-smooth", "<∇f(x_star), x_k - x_star> <= 0", False),
+        ("L-strongly convex", "<∇f(x_k), x_k - x_star> >= L*|x_k - x_star|^2", True),
+        ("L-strongly convex", "<∇f(x_k), x_k - x_star> >= 2*L*|x_k - x_star|^2", False),
+    ],
+)
+def test_a_minimum_over_a_set_brings_its_lemmas(monkeypatch, kind, claim, is_true):
+    monkeypatch.setattr(prover, "ROUNDS", [(*prover.ROUNDS[0][:2], 2)])
+    setting = f"Assume f is {kind}.\nAssume L > 0.\nAssume f(x_star) <= f(y) for all y with y in X.\n"
+    sentence = parse_document(f"{SET}{setting}{claim} for k >= 0").goals[-1]
+    assert (prover.LineProver(sentence, Checker({}, LIBRARY)).search(inf) is not None) == is_true
+
+
+@pytest.mark.parametrize(("factor", "is_true"), [("1", True), ("0.5", False)])
+def test_a_residual_counts_as_one_number_in_a_patient_try(monkeypatch, factor, is_true):
+    monkeypatch.setattr(inequalities, "PATIENT_STEPS", 1500)
+    setting = "Vectors p, w, u.\nAssume |p| <= 1.\nLet r = <p, w> - y.\nLet s = <p, u> - y.\n"
+    claim = f"r^2*|p|^2 - r*s + s^2 <= r^2 + {factor}*abs(r)*abs(s) + s^2"
+    assert (judged(parse_document(setting + claim).goals[-1]) is not None) == is_true
 
 
 def test_a_high_power_of_a_sum_is_multiplied_out():

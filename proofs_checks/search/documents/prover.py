@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from math import inf, isinf
 from time import process_time
 
@@ -22,17 +23,17 @@ from proofs_checks.search.engine.state import Budget, OutOfBudget
 from proofs_checks.search.lemmas.choice import fitting
 from proofs_checks.verify.verdicts import Checker, meaning
 
-# The effort for the line, that for the conditions of its steps, and whether lemmas are offered.
+# The effort for the line, that for the conditions of its steps, and how many lemmas are offered.
 ROUNDS = (
-    (Effort(25, 1), Effort(40, 0), False),
-    (Effort(100, 0), Effort(100, 0), True),
-    (Effort(100, 2), Effort(100, 0), True),
-    (Effort(600, 1), Effort(300, 1), True),
-    (Effort(4000, 2), Effort(1000, 1), True),
+    (Effort(25, 1), Effort(40, 0), 0),
+    (Effort(100, 0), Effort(100, 0), 4),
+    (Effort(100, 2), Effort(100, 0), 4),
+    (Effort(600, 1), Effort(300, 1), 8),
+    (Effort(4000, 2), Effort(1000, 1), 8),
 )
 # A hint may name a lemma, which is then worth trying before an induction.
-HINTED = ((Effort(25, 0), Effort(40, 0), False), (Effort(25, 0), Effort(40, 0), True))
-MOST_LEMMAS = 4
+HINTED = ((Effort(25, 0), Effort(40, 0), 0), (Effort(25, 0), Effort(40, 0), 4))
+MOST_RESULTS = 4
 FIRST_TURN = 1.2  # seconds
 
 
@@ -41,7 +42,7 @@ class _View:
     """The rounds that are left without the `hidden` lines. A turn is twice as long as one that ran out."""
 
     hidden: frozenset[Sentence]
-    rounds: list[tuple[Effort, Effort, bool]]
+    rounds: list[tuple[Effort, Effort, int]]
     turn: float = FIRST_TURN
 
 
@@ -52,7 +53,7 @@ class LineProver:
         self._sentence, self._checker, self._goal = sentence, checker, meaning(sentence)
         self._work = Work(sentence, solve, Budget(0), names={x.name for x in self._goal.free})
         self._scope = Scope(self._work)
-        self._has_lemmas = False
+        self._lemmas_offered = 0
         rounds = [*(HINTED if sentence.hint and not asks_for_induction(sentence) else ()), *ROUNDS]
         hidden = dict.fromkeys([far_lines(sentence), frozenset()])
         self._views = deque(_View(each, [*rounds]) for each in hidden)
@@ -85,19 +86,26 @@ class LineProver:
 
     def _next_round(self, view: _View, deadline: float) -> Known | None:
         work = self._work
-        effort, work.routine, wants_lemmas = view.rounds[0]
+        effort, work.routine, lemmas = view.rounds[0]
         work.budget, work.hidden = Budget(deadline), view.hidden
-        if wants_lemmas and not self._has_lemmas:
-            self._has_lemmas = True
+        if lemmas > self._lemmas_offered:
             sentence = self._sentence
-            others = (each for each in sentence.lemmas if each not in (*sentence.cites, *sentence.context))
-            self._offer([_in_this_setting(each, sentence) for each in others][-MOST_LEMMAS:])
-            uses = fitting(sentence, [*sentence.lemmas, *self._checker.lemmas().values()])
-            self._offer([*dict.fromkeys(map(_left_open, uses))][:MOST_LEMMAS])
+            if not self._lemmas_offered:
+                others = (
+                    each for each in sentence.lemmas if each not in (*sentence.cites, *sentence.context)
+                )
+                self._offer([_in_this_setting(each, sentence) for each in others][-MOST_RESULTS:])
+            self._offer(self._fitting[self._lemmas_offered : lemmas])
+            self._lemmas_offered = lemmas
         learn_of_parameters(self._scope)
         known = maybe(self._scope.prove, self._goal, effort)
         del view.rounds[0]
         return known
+
+    @cached_property
+    def _fitting(self) -> list[Use]:
+        uses = fitting(self._sentence, [*self._sentence.lemmas, *self._checker.lemmas().values()])
+        return [*dict.fromkeys(map(_left_open, uses))]
 
     def _offer(self, uses: Sequence[Use]) -> None:
         for use in uses:

@@ -91,13 +91,21 @@ def _premises(lemma: Sentence) -> list[tuple[str, Term]]:
 
 @cache
 def _hypotheses(goal: Sentence) -> list[tuple[str, Term]]:
-    """As stated, and also at the goal's own index."""
+    """As stated, at the goal's own index, and with the sides of a bound for all points exchanged."""
     found = [("", part) for condition in goal.conditions for part in conjuncts(condition)]
     for each in goal.assumptions:
         found += [(each.topic, part) for part in conjuncts(each.statement)]
         if not each.topic and set(each.variables) <= set(goal.variables):
             found += [("", part) for part in conjuncts(each.formula)]
+    found += [("", _mirrored(part)) for topic, part in found if not topic and part.op == "forall"]
     return list(dict.fromkeys(found))
+
+
+def _mirrored(formula: Term) -> Term:
+    if formula.op in ("forall", "implies"):
+        return formula.with_args(formula.args[0], _mirrored(formula.args[1]))
+    other = {"<=": ">=", ">=": "<="}.get(formula.op)
+    return formula if other is None else Term(other, formula.args[::-1])
 
 
 def _is_anchored(premise: Term, match: Match) -> bool:

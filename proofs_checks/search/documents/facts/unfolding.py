@@ -125,7 +125,9 @@ class Unfolding:
 def _of_a_member(scope: Scope, nearest: Term) -> Rewrite:
     """A point of a set is its own projection, by the projection's inequality at that very point."""
     (y,), name = nearest.args, nearest.name.removeprefix("proj_")
-    if y.op not in (*SYMBOLS, "variable") or y.name not in members(scope, name):
+    stated = (each.conclusion for each in scope.clauses if each.conclusion.value == name)
+    is_named = y.op in (*SYMBOLS, "variable") and y.name in members(scope, name)
+    if not is_named and all(plain_form(each.args[0]) != plain_form(y) for each in stated):
         raise Stuck
     about = (
         each for each in scope.clauses if nearest.name in names_in(each.conclusion) and not each.is_lemma

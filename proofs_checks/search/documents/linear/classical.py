@@ -135,7 +135,7 @@ def squared(scope: Scope, offer: Offer) -> Iterator[Offer]:
         power = small.args[0]  # Its tangent at the level of the bound gives a bound on the exponent's mean.
         tangent = power >= large * (1 + power.args[0] - apply("log", large))
         yield Offer(tangent, partial(_above_tangent, scope, tangent, large), 3, is_own=True)
-    if small.op in ("norm", "abs") or (relation.op == "==" and large.op == "sqrt"):
+    if small.op in ("norm", "abs", "min_over") or (relation.op == "==" and large.op == "sqrt"):
         square = relation.with_args(*(side**2 for side in relation.args))
         yield Offer(square, partial(_squared, scope, offer), offer.cost + 0.5, offer.clause, is_own=True)
 

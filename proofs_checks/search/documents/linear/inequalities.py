@@ -51,7 +51,7 @@ _TACTICS = [
     if tactic.propose.__module__ != expectations.__name__ and tactic.propose is not operators.signs_of_means
 ]
 _STEP_SECONDS, _PRUNING_SECONDS = 0.005, 0.2
-_PATIENT_STEPS, _PATIENT_SECONDS = 1500, 0.3
+PATIENT_STEPS, PATIENT_SECONDS = 1500, 0.3
 Method = Callable[[Scope, Goal, float], Step]
 _LONG = 8  # operations and operands in a term
 
@@ -102,8 +102,8 @@ def by_algebra(scope: Scope, goal: Goal, steps: float) -> Step:
 def patiently(scope: Scope, goal: Goal, methods: Sequence[Method] = (by_algebra,)) -> Step:
     """One longer try, for what the sample points show to hold. Steps are often much quicker than reckoned."""
     if not (tried := scope.kept(("patiently", goal.formula, *goal.algebra.hypotheses), list)):
-        with scope.work.at_most(_PATIENT_SECONDS), suppress(Stuck):
-            return first(partial(method, scope, goal, _PATIENT_STEPS) for method in methods)
+        with scope.work.at_most(PATIENT_SECONDS), suppress(Stuck):
+            return first(partial(method, scope, goal, PATIENT_STEPS) for method in methods)
         tried.append(goal)
     raise Stuck
 

@@ -10,7 +10,7 @@ from itertools import product
 from proofs_checks.kernel.forms import Form, as_rational
 from proofs_checks.language.builder import ZERO_VECTOR
 from proofs_checks.language.errors import ClaimError
-from proofs_checks.language.terms import RANGES, RELATIONS, Sort, Term, all_of, substitute, subterms
+from proofs_checks.language.terms import RANGES, RELATIONS, ZERO, Sort, Term, all_of, substitute, subterms
 from proofs_checks.search.documents.facts.clauses import Clause, Values
 from proofs_checks.search.documents.facts.matching import AtHand, instances
 from proofs_checks.search.documents.facts.reading import (
@@ -18,7 +18,9 @@ from proofs_checks.search.documents.facts.reading import (
     index_of,
     is_plain,
     limits,
+    names_in,
     plain_form,
+    quantities,
     sequence_terms,
     shifted,
     small_and_large,
@@ -256,7 +258,9 @@ class Pool:
         ):
             return True
         ceiling = self._horizon | self._ceiling
-        return any(offset > ceiling.get(base, offset) for base, offset in indices)
+        # The sign of a falling sequence may be assumed of its next term only.
+        ahead = self.goal.args[-1] is ZERO and len(names_in(self.goal) | names_in(clause.conclusion)) == 1
+        return any(offset > ceiling.get(base, offset) + ahead for base, offset in indices)
 
     def _offer_instance(self, clause: Clause, values: Values) -> None:
         relation, algebra = clause.at(values), self.scope.algebra
@@ -288,7 +292,11 @@ class Pool:
         self._instantiate(rounds=2, is_ahead=True)
 
     def _add_classical(self) -> None:
-        scope, means = self.scope, self.visible("mean")
+        scope = self.scope
+        indices = free_indices(all_of(self.goal, *(each.formula for each in scope.assumed)))
+        for extremum, at in product(self.visible(*_EXTREMA), indices):
+            self._offer_all([summing.extremum_bound(scope, extremum, shifted(at, 0))])
+        means = self.visible("mean")
         own = [term for term in self._visible if term in self._own or self._is_near(term)]
         self._offer_all(jensen.of_means(scope, own, means))
         for term in own:
@@ -308,12 +316,10 @@ class Pool:
                 self._offer_all(
                     classical.about_product(scope, next(iter(plain_form(_sizes(term)).terms), ()))
                 )
-        indices = free_indices(all_of(self.goal, *(each.formula for each in scope.assumed)))
         for total, at in product([each for each in self._own if each.op == "sum"], indices):
             self._offer_all(summing.one_term(scope, total, at))
-        for extremum in self.visible(*_EXTREMA):
-            places = (shifted(i, 0) for i in (*indices, *extremum.args[2:]))
-            self._offer_all(summing.extremum_bound(scope, extremum, place) for place in places)
+        for extremum, at in product(self.visible(*_EXTREMA), (2, 3)):
+            self._offer_all([summing.extremum_bound(scope, extremum, shifted(extremum.args[at], 0))])
         self._unfold()
 
     def _add_about_vectors(self) -> None:
@@ -407,7 +413,7 @@ class Pool:
             for size in sizes
             if size in signed
         )
-        for offer in inside.usable:
+        for offer in sorted(inside.usable, key=_is_bound):
             is_due = (
                 self.stage >= Stage.WIDE
                 or not offer.is_own
@@ -415,9 +421,13 @@ class Pool:
             )
             if is_due and index in offer.relation.free and offer.relation.args[0].is_scalar:
                 yield from summing.summed(self.scope, total, offer)
-                for weight in summing.weights(
-                    self.scope, total, wanted if offer.clause else given, offer.relation
-                ):
+                summands = wanted if offer.clause else given
+                if _is_bound(offer):  # It may be needed for what the sum of another fact has just brought in.
+                    new = (
+                        each for each in self.visible("sum")[::-1] if each.is_scalar and each.args[0] is index
+                    )
+                    summands = [*wanted, *(each.args[1] for each in new)]
+                for weight in summing.weights(self.scope, total, summands, offer.relation):
                     yield from summing.summed(self.scope, total, offer, weight)
         for each in self.visible("sum"):
             if each.is_scalar and limits(each) == limits(total):
@@ -430,6 +440,16 @@ class Pool:
 
 def _is_line(clause: Clause) -> bool:
     return clause.sentence is None or clause.sentence.needs_proof
+
+
+def _is_bound(offer: Offer) -> bool:
+    """Whether it bounds one quantity by a parameter."""
+    sides = offer.relation.args
+    return (
+        bool(offer.clause)
+        and len(quantities(offer.relation)) == 1
+        and any(is_plain(s) and s.free for s in sides)
+    )
 
 
 def _is_of_a_point(clause: Clause) -> bool:

@@ -12,7 +12,7 @@ from proofs_checks.kernel.signs import POSITIVE
 from proofs_checks.language.builder import ZERO_VECTOR
 from proofs_checks.language.terms import ONE, ZERO, Term, apply, conjuncts, equal, substitute
 from proofs_checks.search.documents.facts.clauses import clauses_of
-from proofs_checks.search.documents.facts.known import Known, for_any, rewriting
+from proofs_checks.search.documents.facts.known import Known, for_any, restated, rewriting
 from proofs_checks.search.documents.facts.reading import (
     guarded_powers,
     is_plain,
@@ -38,7 +38,7 @@ from proofs_checks.search.documents.linear.offers import (
 )
 from proofs_checks.search.engine.paths import NORMALISE
 from proofs_checks.search.forms.parts import form_of
-from proofs_checks.search.forms.shapes import added, term_of
+from proofs_checks.search.forms.shapes import added, atom_term, term_of
 from proofs_checks.search.tactics.sums import estimates_of
 
 MOST_WEIGHTS, MOST_ESTIMATES = 2, 3
@@ -212,6 +212,26 @@ def _step_by_step(
     return clause.proved_at((total.args[3],), scope.prove)
 
 
+def last_remainder(scope: Scope, total: Term) -> Term | None:
+    """In a sum of w(t)*(d(t) - d(t + 1)) and other terms, w*d of the last step, which nothing cancels."""
+    index, inner = scope.within(total)
+    parts = collected(
+        written_out(
+            inner.algebra.form(summand(scope, total)), lambda atom: atom.op == "name" and is_state(atom)
+        ),
+        is_state_power,
+    )
+    atoms = {plain_form(atom_term(atom)): atom for key in parts for atom, _ in key if _varies(index, atom)}
+    for later in atoms.values():
+        earlier = plain_form(tidied(substitute(atom_term(later), {index: index - 1})))
+        holders = [c * form_of(key) for key, c in parts.items() if later in dict(key)]
+        if earlier in atoms and len(holders) == 1 and inner.algebra.sign(holders[0]) != POSITIVE:
+            weight = holders[0] * later**-1
+            if any(_varies(index, atom) for atom in weight.atoms if atom is not later):
+                return tidied(substitute(term_of(-holders[0]), {index: total.args[3]}))
+    return None
+
+
 def aligned(scope: Scope, total: Term, other: Term) -> Iterator[Offer]:
     """The sum shifted to the range of another, or cut where that one starts or ends."""
     index, body, first, last = total.args
@@ -238,7 +258,7 @@ def aligned(scope: Scope, total: Term, other: Term) -> Iterator[Offer]:
 
 
 def geometric(scope: Scope, total: Term) -> list[Offer]:
-    """1 - q times a sum of successive powers of q telescopes, also where q is 0 or 1."""
+    """1 - q times a sum of rising or falling powers of q telescopes, also where q is 0 or 1."""
     (index, inner), body = scope.within(total), summand(scope, total)
     power = next(iter(guarded_powers(body)), body) if body.op == "if" else body
     if power.op != "**" or not is_plain(body) or index in power.args[0].free:
@@ -262,7 +282,14 @@ def geometric(scope: Scope, total: Term) -> list[Offer]:
         summed = _summed(scope, linear, [steps, whole], each)
         return scope.equal_by(relation, (ONE, _telescoped(scope, telescope, potential)), (-ONE, summed))
 
-    return [Offer(relation, partial(scope.kept, ("geometric", relation), justify), 1)]
+    offers = [Offer(relation, partial(scope.kept, ("geometric", relation), justify), 1)]
+    if slope == -1:
+        centre = shifted(n + index, 0)
+        rising = tidied(AXIOMS["sum_reflect"](total, centre))
+        offers.append(
+            Offer(rising, lambda: restated(rising, scope.by_axiom("sum_reflect", total, centre)), 1)
+        )
+    return offers
 
 
 def estimated(scope: Scope, total: Term) -> list[Offer]:

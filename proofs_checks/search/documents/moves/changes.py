@@ -45,6 +45,8 @@ from proofs_checks.search.forms.shapes import summands, term_of
 Attempt = Callable[[], Known]
 _RISING = ("sqrt", "log", "exp", "**")
 MOST_CASES, MOST_FACTS = 2, 2
+LATE_STEPS = 100
+PRODUCT_STEPS = 300  # enough to multiply two facts
 
 
 def is_open(scope: Scope, condition: Term) -> bool:
@@ -77,13 +79,8 @@ def by_both_sides(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]
 
 
 def by_terms(pool: Pool, effort: Effort) -> Iterator[Attempt]:
-    """Where each side is made of sums over one range, or of a power of an extremum over it."""
-
-    def totals(term: Term) -> list[Term]:
-        bases = (each.args[0] for each in _factors(term) if each.op == "**")
-        return _linear_sums(term) or [each for each in bases if each.op in ("min_over", "max_over")]
-
-    found = [totals(each) for side in pool.goal.args for each in summands(side)]
+    """Where each side is made of sums over one range, and of nothing else."""
+    found = [_linear_sums(each) for side in pool.goal.args for each in summands(side)]
     if all(found) and len({limits(total) for each in found for total in each}) == 1:
         yield from (partial(_with, pool, offers) for offers in islice(_term_by_term(pool, effort), 1))
 
@@ -97,10 +94,17 @@ def changes(pool: Pool, effort: Effort) -> Iterator[Attempt]:
     by_induction = iter([partial(up_to, scope, goal, *each, effort) for each in inductions(scope, goal)])
     is_recursive = any(term.name in recursions(scope) for term, _, _ in sequence_terms(goal))
     is_one_step = len({offset for _, base, offset in sequence_terms(goal) if base.terms}) > 1
+    is_link = scope.work.sentence.kind == "step" and not any(
+        part.op in RANGES for part in visible_parts(goal)
+    )
+    # One whose sides are both about step t seldom needs an induction, so that waits for a later round.
+    if is_link and effort.steps < LATE_STEPS and all(map(_has_step, goal.args)):
+        is_one_step = True
     if any(is_event(body) for body in pool.opened.values()):
         yield from (partial(_with, pool, offers) for offers in _on_paths(pool, effort))
     yield from by_both_sides(scope, goal, Effort(effort.steps, effort.depth + 1))
     yield from _by_monotony(pool, effort)
+    yield from (partial(_with, pool, offers) for offers in _with_remainder(pool, effort))
     if is_recursive and not is_one_step and not pool.time:
         yield from by_induction
     for condition in list(dict.fromkeys(_conditions(pool)))[:MOST_CASES]:
@@ -108,11 +112,28 @@ def changes(pool: Pool, effort: Effort) -> Iterator[Attempt]:
     yield from (partial(_with, pool, offers) for offers in _on_paths(pool, effort))
     yield from (partial(_with, pool, offers) for offers in _term_by_term(pool, effort))
     # A step from t to t + 1 that needs an induction says so. Unasked, one would only spread an earlier slip.
-    is_local = is_one_step and not any(part.op in RANGES for part in visible_parts(goal))
-    if is_local and scope.work.sentence.kind == "step":
-        return
-    yield from by_induction
-    yield partial(by_invariant, scope, goal, effort)
+    if not (is_link and is_one_step):
+        yield from by_induction
+        yield partial(by_invariant, scope, goal, effort)
+
+
+def _has_step(term: Term) -> bool:
+    return any(base.terms for _, base, _ in sequence_terms(term))
+
+
+def _with_remainder(pool: Pool, effort: Effort) -> Iterator[Callable[[], list[Offer]]]:
+    """Summation by parts: differences with growing weights need an induction that keeps their last term."""
+    scope, (small, large) = pool.scope, small_and_large(pool.goal)
+
+    def guess(claim: Term, last: Term, induction: tuple[Term, Term, Term]) -> list[Offer]:
+        sign = _proved(scope, last >= 0, effort)
+        known = up_to(scope, claim, *induction, Effort(max(effort.steps, PRODUCT_STEPS), effort.depth))
+        return [Offer(claim, lambda: known, 0.1), sign]
+
+    for total in _linear_sums(small):
+        if (last := maybe(summing.last_remainder, scope, total)) is not None:
+            claim = replaced(small, total, total + last) <= large
+            yield from (partial(guess, claim, last, each) for each in inductions(scope, claim))
 
 
 def _by_monotony(pool: Pool, effort: Effort) -> Iterator[Attempt]:

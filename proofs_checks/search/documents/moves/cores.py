@@ -1,5 +1,6 @@
 """The part of an inequality that changes. A link of a chain mostly copies the rest from side to side."""
 
+from itertools import product
 from typing import NamedTuple
 
 from proofs_checks.kernel.forms import Form, constant, factored
@@ -51,19 +52,20 @@ def _cancelled(scope: Scope, small: Term, large: Term) -> tuple[Term, Term]:
 def _divided(scope: Scope, surplus: Form) -> Core | None:
     """By its factors of known sign, if one is more than a plain number, as an adaptive step is."""
     scale, powers = factored(surplus)
-    unsigned = [
-        atom**1 for atom, e in powers if e == 1 and is_state(atom) and {-1, 1} <= scope.algebra.sign(atom**1)
-    ]
-    for form in unsigned if len(unsigned) == 2 else ():  # as in a difference of squares
-        for side in (form, -form):
-            settle_sign(scope, term_of(side))
+    brackets = [atom for atom, e in powers if atom.op == "name" and e == 1 and is_state(atom)]
+    if len(brackets) == 2:  # as in a difference of squares
+        if any(each.op == "norm" for atom in brackets for each in atom.args[0].atoms):
+            return None  # Norms are best compared by their squares.
+        for atom, side in product(brackets, (1, -1)):
+            settle_sign(scope, term_of(constant(side) * atom**1))
     factor, rest, is_worthwhile = constant(abs(scale)), constant(1 if scale > 0 else -1), False
-    for power in powers:
-        form = form_of((power,))
-        if (signs := scope.algebra.sign(form)) <= NONNEGATIVE or signs <= NONPOSITIVE:
-            side = constant(1 if signs <= NONNEGATIVE else -1)
-            factor, rest = factor * side * form, rest * side
-            is_worthwhile |= is_state_power(*power)
+    for atom, e in powers:
+        signs = scope.algebra.sign(form := form_of(((atom, e),)))
+        is_shared = not isinstance(e, int) or e > 0 or all(atom in dict(key) for key in surplus.terms)
+        if (signs <= NONNEGATIVE or signs <= NONPOSITIVE) and (is_shared or not is_state(atom)):
+            side = 1 if signs <= NONNEGATIVE else -1
+            factor, rest = factor * constant(side) * form, rest * constant(side)
+            is_worthwhile |= is_state_power(atom, e)
         else:
             rest *= form
     terms = written_out(rest, lambda atom: atom.op == "name" and is_state(atom)).terms

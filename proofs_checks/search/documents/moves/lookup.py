@@ -25,7 +25,8 @@ def looked_up(scope: Scope, formula: Term) -> Known:
     candidates = list(stated(scope, formula.op, AtHand(formula, unfolded)))
 
     def proved(clause: Clause, values: Values) -> Known:
-        with scope.work.alone("looked up", clause):  # Its premise may be the same formula at another step.
+        # Its premise may be the same formula at another step. At a random point it rests on a fixed one.
+        with scope.work.alone("looked up", clause, any(value.is_random for value in values)):
             return clause.proved_at(values, scope.premise)
 
     for clause, values in sorted(candidates, key=lambda each: not all(map(is_plain, each[0].premises))):

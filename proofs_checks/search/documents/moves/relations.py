@@ -14,6 +14,7 @@ from proofs_checks.language.terms import (
     Sort,
     Term,
     apply,
+    conjuncts,
     equal,
     negate,
     subterms,
@@ -29,7 +30,7 @@ from proofs_checks.search.documents.facts.reading import (
     sequence_terms,
     visible_parts,
 )
-from proofs_checks.search.documents.facts.scope import Effort, Scope, maybe
+from proofs_checks.search.documents.facts.scope import GLANCE, Effort, Scope, maybe
 from proofs_checks.search.documents.facts.unfolding import Reach, Unfolding
 from proofs_checks.search.documents.linear.classical import is_indicator, norm
 from proofs_checks.search.documents.linear.combination import combination
@@ -77,10 +78,13 @@ def attempts(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]:
         return
     if is_plain(goal) and not scope.allows(goal) and effort.depth >= 0:
         learn_of_parameters(scope)
+        if _is_range_of_a_fact(scope, goal) and not scope.allows(goal):
+            effort = GLANCE
     if (is_plain(goal) and scope.allows(goal)) or _is_explicit(goal):
         yield partial(_by_numbers, scope, goal, effort, by_algebra)
     # A strict one may fail on an edge of the parameters' range, which the samples miss.
-    if is_plain(goal) and scope.allows(goal) and goal.op in ("<=", ">=") and effort.depth >= 0:
+    is_weak = goal.op in ("<=", ">=") and any(x.sort == Sort.REAL for x in goal.free)
+    if is_plain(goal) and is_weak and scope.allows(goal) and effort.depth >= 0:
         yield lambda: scope.checked(goal, patiently(scope, Goal(hypotheses_for(scope, goal, ()), goal)))
     if is_plain(goal) and effort.depth >= 0:  # Rounding in a long term may also have misled the samples.
         yield partial(_by_numbers, scope, goal, effort, with_repeats_as_numbers)
@@ -151,6 +155,12 @@ def _by_its_shape(pool: Pool, effort: Effort) -> Iterator[Attempt]:
     if not _has_mean(goal):  # Means are added up as they stand.
         yield from by_both_sides(scope, goal, Effort(effort.steps, 0))
     yield from by_terms(pool, Effort(effort.steps, 0))
+
+
+def _is_range_of_a_fact(scope: Scope, goal: Term) -> bool:
+    """Whether it only compares indices, and is not what the line itself says."""
+    is_own = any(is_plain(each) for each in conjuncts(scope.work.sentence.formula))
+    return not is_own and bool(goal.free) and all(x.sort == Sort.INTEGER for x in goal.free)
 
 
 def _is_explicit(goal: Term) -> bool:

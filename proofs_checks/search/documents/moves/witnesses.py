@@ -8,7 +8,7 @@ from collections.abc import Callable
 from proofs_checks.language.terms import Term, apply, equal, negate, substitute
 from proofs_checks.search.documents.facts.clauses import clauses_of
 from proofs_checks.search.documents.facts.known import Known, by_cases, for_any, restated, rewriting
-from proofs_checks.search.documents.facts.reading import visible_parts
+from proofs_checks.search.documents.facts.reading import small_and_large, visible_parts
 from proofs_checks.search.documents.facts.scope import Effort, Scope
 from proofs_checks.search.documents.linear.classical import replaced
 from proofs_checks.search.documents.linear.summing import extremum_bound, summand
@@ -16,12 +16,14 @@ from proofs_checks.search.engine.paths import NORMALISE
 
 
 def extrema(scope: Scope, goal: Term) -> list[Term]:
-    """Those in the goal, and in the case at hand."""
+    """Those in the goal and in the case at hand; first those whose bound on each term is of no use there."""
+    sides = dict(zip(("max_over", "min_over"), small_and_large(goal), strict=True))
     parts = (
         part for term in (goal, *(each.formula for each in scope.assumed)) for part in visible_parts(term)
     )
     found = (each for each in dict.fromkeys(parts) if each.op in ("max_over", "min_over"))
-    return [each for each in found if ("extremum", each) not in scope.work.under_way]
+    due = (each for each in found if ("extremum", each) not in scope.work.under_way)
+    return sorted(due, key=lambda each: each not in visible_parts(sides[each.op]))
 
 
 def _by_denial(goal: Term, absurd: Callable[[Known], Known]) -> Known:
