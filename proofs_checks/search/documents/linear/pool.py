@@ -318,8 +318,8 @@ class Pool:
                 )
         for total, at in product([each for each in self._own if each.op == "sum"], indices):
             self._offer_all(summing.one_term(scope, total, at))
-        for extremum, at in product(self.visible(*_EXTREMA), (2, 3)):
-            self._offer_all([summing.extremum_bound(scope, extremum, shifted(extremum.args[at], 0))])
+        for extremum in self.visible(*_EXTREMA):
+            self._offer_all(summing.extremum_bound(scope, extremum, shifted(i, 0)) for i in extremum.args[2:])
         self._unfold()
 
     def _add_about_vectors(self) -> None:
