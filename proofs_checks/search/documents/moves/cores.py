@@ -33,8 +33,9 @@ def core_of(scope: Scope, goal: Term) -> Core | None:
 
 
 def by_core(scope: Scope, goal: Term, core: Core, effort: Effort) -> Known:
+    is_equivalent = scope.algebra.evident(core.factor > 0)  # Otherwise the core may well be false.
     with scope.work.alone("core"):
-        known = scope.prove(core.relation, effort)
+        known = scope.prove(core.relation, effort if is_equivalent else Effort(effort.steps, 0))
     return scope.follows(goal, (core.factor, known))
 
 
