@@ -17,7 +17,17 @@ from proofs_checks.language.proof_files import read_document
 from proofs_checks.verify.verdicts import Evidence, Library
 
 # Each document may draw on those before it, and on the modules.
-TOPICS = ("numbers", "sums", "recursions", "smooth", "projections", "constrained", "clipping", "means", "concentration")
+TOPICS = (
+    "numbers",
+    "sums",
+    "recursions",
+    "smooth",
+    "projections",
+    "constrained",
+    "clipping",
+    "means",
+    "concentration",
+)
 MODULES = ("powers", "power_sums", "norms", "convexity", "martingales")
 _FOLDER = Path(__file__).parent
 
