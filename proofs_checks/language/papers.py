@@ -18,8 +18,9 @@ from proofs_checks.language.proofs.sentences import Line, walk
 from proofs_checks.language.tex import wording
 from proofs_checks.language.tex.composition import Composer
 from proofs_checks.language.tex.drafts import draft
-from proofs_checks.language.tex.habits import Habits, equated_name
+from proofs_checks.language.tex.habits import Habits
 from proofs_checks.language.tex.hypotheses import is_on_parameters
+from proofs_checks.language.tex.learning import learn
 from proofs_checks.language.tex.macros import Expander
 from proofs_checks.language.tex.phrases import Phrase, phrases
 from proofs_checks.language.tex.prose import Prose
@@ -28,7 +29,7 @@ from proofs_checks.language.tex.sections import Sections
 from proofs_checks.language.tex.setting import INDEX_LETTERS, Names, Said, Setting, binding, condition, doubt
 from proofs_checks.language.tex.statements import read_statement
 from proofs_checks.language.tex.steps import ProofReader
-from proofs_checks.language.tex.structure import Maths, Passage, Structure, Word
+from proofs_checks.language.tex.structure import Passage, Structure, Word
 
 _COMPLETE = re.compile(r"(?im)^\s*nothing else is assumed\.?\s*(#.*)?$")
 _FROM_NOW_ON = r"from (?:now|here) on|henceforth|in the sequel|in what follows|(?:assume|suppose) throughout"
@@ -75,8 +76,7 @@ class _Paper:
         comments = [fonts.with_index(each) for each in comments]
         self._habits, self.setting = fonts.anew(), Setting(Names())
         supplied = [*{line.source.text: None for line in walk(self._context_lines())}, *comments]
-        self._habits.reshuffles = any(each.has(r"without replacement|\w*shuffl\w+") for _, each in sentences)
-        self._phrases = self._learn("\n".join(supplied))
+        self._phrases = learn(self._passages, self._habits, self.setting, "\n".join(supplied))
         self.setting.give("\n".join(supplied[: len(supplied) - len(comments)]), is_context=True)
         self.setting.doubts += [
             replace(each, name="", kind="assumption", message="was not read", text=each.message)
@@ -93,65 +93,6 @@ class _Paper:
 
     def _context_lines(self) -> list[Line]:
         return outline(*self._context)
-
-    def _learn(self, supplied: str) -> dict[Passage, list[Phrase]]:
-        """Reads the formulas several times: to learn the letters, to learn the means, and for good."""
-        habits, names = self._habits, self.setting.names
-        names.learn(supplied)
-        habits.functions |= set(re.findall(r"([A-Za-z]\w*)\(", supplied))
-        for _ in range(2):  # What is added to a vector is one, and that may be known only further on.
-            pieces = [
-                piece
-                for each in self._passages
-                for phrase in phrases(each.items, habits)
-                for piece in phrase.pieces
-            ]
-        equations = [piece for piece in pieces if piece.signs and piece.signs[0].text in ("=", ":=")]
-        heads = [piece.sides[0].text for piece in equations]
-        habits.stepped = {
-            match[1] for head in heads if (match := re.fullmatch(r"(\w+?)(?:_\{\w\+1\}|\^\(\w \+ 1\))", head))
-        }
-        self.setting.times = frozenset(re.findall(r"(?m)[{(](\w) ?\+ ?1[})]$", "\n".join(heads)))
-        starts = (
-            re.search(rf"(\b{name}_|\w\^)0\b(?!\.)", piece.text)
-            for name in habits.stepped
-            for piece in pieces
-        )
-        habits.first = self.setting.first = int(not any(starts))
-        # Nobody defines a power.
-        is_above = any(re.fullmatch(r"\w+\^\(\w \+ 1\)", head) for head in heads)
-        named_heads = (each.sides[0].text for each in equations if is_above or each.signs[0].text == ":=")
-        raised = (re.fullmatch(r"(\w+)\^(\w)", each) for each in named_heads)
-        named = {each[1] for each in raised if each and each[2] in self.setting.times} - habits.scalars
-        if is_above:  # Nor does anybody write a power 0, or put a power of a Latin letter into an update.
-            updates = " ".join(each.text for each in equations if each.sides[0].text.endswith("+ 1)"))
-            named |= {*re.findall(rf"\b([a-z])\^[{''.join(self.setting.times)}]\b", updates)} - habits.scalars
-            named |= {name for each in pieces for name in re.findall(r"\b([A-Za-z]+)\^0\b(?!\.)", each.text)}
-        habits.settle(habits.stepped | names.sequences | named)
-        local: dict[Passage, Habits] = {}
-        latest = replace(habits, matrices=habits.matrices - habits.scalars)
-        for passage in self._passages:
-            if passage.title in ("chapter", "section"):
-                latest = replace(latest, matrices=latest.matrices - habits.scalars)
-            phrases(passage.items, evidence := habits.anew())
-            local[passage] = latest = latest.updated(evidence, habits)
-        for passage in sorted(self._passages, key=lambda each: each.role == "proof"):
-            for piece in (
-                piece for phrase in phrases(passage.items, local[passage]) for piece in phrase.pieces
-            ):
-                names.learn(piece.text)
-                for mean in piece.sides[0].notes.means if passage.role != "proof" else ():
-                    habits.learn(mean)
-        for item in (item for each in self._passages for item in each.items if isinstance(item, Maths)):
-            habits.learn_shorthand(item.text)
-        found = {each: phrases(each.items, local[each]) for each in self._passages}
-        for passage, sentences in found.items():
-            for piece in (piece for phrase in sentences for piece in phrase.relations):
-                if passage.role == "result":
-                    habits.restated.add(piece.text)
-                elif passage.role != "proof" and piece.signs[0].text in ("=", ":="):
-                    habits.equated[equated_name(piece.sides[0].text)] += 1
-        return found
 
     def document(self) -> Document:
         if sum(each.role in ("result", "proof") for each in self._passages) > 2 * MAX_RESULTS:
@@ -269,14 +210,7 @@ class _Paper:
             self._hypotheses(other, setting, depth + 1)
             setting.quantifiers = quantifiers
         named = cited(statement, self._all("assumption"))
-        # One that is named only after the first conclusion may be meant for a later one alone.
-        first = next(
-            (place for place, each in enumerate(statement) if each.has("then|we have")), len(statement)
-        )
-        opening = [
-            each for each in statement[: first + 1] if not each.has("^if (?:, )?in addition|^moreover , if")
-        ]
-        at_once = cited(opening, self._all("assumption"))
+        at_once = cited(_opening(statement), self._all("assumption"))
         for each in dict.fromkeys([*self._all("assumption", before=result) * self._is_selective, *named]):
             is_meant = each in named or not (named or earlier or each in self._given_up)
             most = Force.LIKELY if each in named and each not in at_once else Force.SURE
@@ -299,20 +233,16 @@ class _Paper:
     def _leanings(self, result: Passage) -> list[Fault]:
         """A corollary, or a result that names another, may go on under that one's hypotheses."""
         before, statement = self._all("result", before=result), self._phrases[result]
-        is_leaning = result.title.lower().startswith("cor") or any(
-            each.has(_NAMES_A_RESULT) for each in statement
-        )
+        is_leaning = result.title.lower().startswith("cor") or any(p.has(_NAMES_A_RESULT) for p in statement)
         others = (cited(statement, before) or before[-1:]) if is_leaning else []
-        section = (
-            phrase for each in self._all("heading", before=result)[-1:] for phrase in self._phrases[each]
-        )
-        others += cited([*section, *phrases(result.heading, Habits())], before)
-        message = "may hold for the next result too"
+        for heading in self._all("heading", before=result)[-1:]:  # such as 'Proof of Theorem 1'
+            others += cited(self._phrases[heading], before)
+        others += cited(phrases(result.heading, Habits()), before)
         return [
-            replace(binding(phrase, message), letters=frozenset(letters - _restricted(statement)))
+            replace(binding(phrase, "may hold for a later result too"), letters=frozenset(letters))
             for other in others
             for phrase in self._phrases[other]
-            if (letters := _restricted([phrase]))
+            if (letters := _restricted([phrase]) - _restricted(statement))
         ]
 
     def _check(self, result: Passage | None, proof: Passage | None, setting: Setting) -> None:
@@ -331,15 +261,8 @@ class _Paper:
             text = " ".join(phrase.text for phrase in self._phrases[result])[:200]
             conclusions = [Said("result", "", result.span, quote=text, fault="it ends in no formula")]
         label = re.sub(r"\W+", "-", result.labels[0]).strip("-") if result and result.labels else ""
-        steps = (
-            list(
-                ProofReader(Prose(setting.copy(), self._habits)).sentences(
-                    self._with_comments(proof, setting)
-                )
-            )
-            if proof
-            else []
-        )
+        reader = ProofReader(Prose(setting.copy(), self._habits))
+        steps = list(reader.sentences(self._with_comments(proof, setting))) if proof else []
         if body := [*steps, *(replace(each, label=label or each.label) for each in conclusions)]:
             self._documents.append(self.composer.document(setting, body))
 
@@ -366,6 +289,12 @@ class _Paper:
             (*renamed, *dict.fromkeys(line for document in documents for line in document.reading)),
             tuple(sorted(places.values(), key=lambda each: (each.span.file, each.span.line))),
         )
+
+
+def _opening(statement: list[Phrase]) -> list[Phrase]:
+    """The sentences up to its first conclusion. What a later one names may be meant for that one alone."""
+    first = next((place for place, each in enumerate(statement) if each.has("then|we have")), len(statement))
+    return [each for each in statement[: first + 1] if not each.has("^if (?:, )?in addition|^moreover , if")]
 
 
 def _restricted(phrases: list[Phrase]) -> set[str]:
