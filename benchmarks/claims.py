@@ -24,7 +24,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 SETTLED = ("proved", "refuted", "undefined", "vacuous")
-# Two runs of one checkout stay within this factor, plus these seconds.
+# A claim counts as slower beyond this factor, plus these seconds.
 NOISE_FACTOR, NOISE_SECONDS = 1.25, 0.03
 # These pay for the start of a worker and for its imports.
 WARM_UP = ["exp(z) + z**4 + 1 >= z + 2*z**2", "z**3 >= z"]
