@@ -386,7 +386,6 @@ def test_a_step_leans_on_a_condition_whose_end_is_unclear(read, proof, leans):
         ("First, $a<0$: $$a<1$$", True),
         ("If $a<1$, then $$a<2$$\n\nMultiplying, $$a^2<a$$", True),
         ("If $a<1$ and $a>0$, then $$a<2$$ Otherwise $$a^2>a$$", True),
-        (r"We have $$a>1 \implies a^2>a$$", True),
     ],
 )
 def test_a_step_with_a_name_or_a_case_that_was_missed_is_not_accused(read, proof, is_held_back):

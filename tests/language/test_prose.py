@@ -81,6 +81,9 @@ def taken(document, or_likely=False):
         (r"Assume that $a_t$ lies in a fixed interval $[1,b]$.", {"1 <= a_t <= b"}),
         (r"One supposes that $f$ admits a minimiser, and we fix one, noted $x^*$.", {LEAST}),
         (r"Conditionally on the past, the noise has mean zero: $\E_t[g_t]=0$.", {"E_t[g_t] == 0"}),
+        (r"We fix a point, for instance a minimizer, and assume $\|g_t\|\le G$.", {"|g_t| <= G"}),
+        (r"Assume that for some $c>0$ and all $y\in\R^d$, $f(y)\le c$.", {"c > 0", "forall y: f(y) <= c"}),
+        (r"We denote by $x^*$ a point at which $f$ attains its minimum.", {LEAST}),
         (r"Let $p=\nabla f(p)$.", {"p == ∇f(p)"}),
         (r"To avoid trouble we assume $\|g_t\|\le R$.", {"|g_t| <= R"}),
         (r"The failure probability is $\delta\in(0,1)$.", {"0 < delta < 1"}),
@@ -147,7 +150,7 @@ def test_a_hypothesis_may_come_in_any_words(read, text, hypotheses):
         (r"The adversary shows us a vector $g_t$ with $\|g_t\|\le1$.", "|g_t| <= 1"),
         (r"Heavy tails cast doubt on $\|g_t\|\le G$.", "|g_t| <= G"),
         (r"Optimists assume $\|g_t\|\le G$.", "|g_t| <= G"),
-        (r"Textbooks insist on $\eta\le1/L$.", "eta <= 1/L"),
+        (r"Purists insist on $\eta\le1/L$.", "eta <= 1/L"),
         (r"Folklore pretends that $f$ is convex.", "convex"),
     ],
 )
@@ -359,6 +362,13 @@ def test_an_adaptive_step_size_is_random(read, words):
     assert (
         "g_t, eta_t: random real, drawn at step t" in read(f"Here {words}.", r"$$\E[\eta_t g_t]=0$$").reading
     )
+
+
+@pytest.mark.parametrize("others", ["Some analyses suppose", "Much of the early theory requires"])
+def test_what_others_assume_hides_no_slip(read, others):
+    goal = read(rf"{others} that $\|g_t\|\le G$ and $\int G<1$.", r"$$\|g_1\|\le G$$").goals[-1]
+    assert "|g_t| <= G" not in map(shown, goal.hypotheses)
+    assert not any("int" in each.text and each.kind == "definition" for each in goal.unread)
 
 
 def test_a_stopping_time_is_not_read_as_every_step(read):

@@ -102,8 +102,14 @@ _CONDITIONAL = _any_of(
     f"{EXAMPLE}; instance; would; could; might; think; imagine",
 )
 # These reach until the authors suppose something themselves.
+_OTHERS = either(
+    r"(?:prior|previous|earlier|early|existing|classical|later|some|most|many) (?:[\w-]+ )?"
+    "(?:works?|stud(?:y|ies)|analys[ie]s|theory|papers?|authors|accounts|treatments)",
+    r"literature; textbooks?; traditionally; customary",
+)
 _REMOTE = _any_of(
-    r"cases?; regime; prior; previous\w*; earlier; existing; classical\w*; literature; authors?; others",
+    _OTHERS,
+    r"cases?; regime; prior; previous\w*; earlier; existing; classical\w*; authors?; others",
     r"^(?:they|their|he|she|his|her); traditional\w*; original\w*; alternative\w*; contrast; unlike; whereas",
     r"typical\w*; usually; common(?:ly|(?= to| choice| assum)); (?:usual|customary|tempting|natural) to",
     r"event; probability that; set of (?:all|those|§); (?:stop|terminat)\w* (?:as soon as|once)",
@@ -139,7 +145,8 @@ _SOME = _any_of(
 )
 _ASIDE = re.compile(
     r"(?:and )?(?:\w+ )?(?:which|whose|(?:al)?though|since|because|while|whereas|(?:un)?like|despite|without"
-    r"|instead|rather|in contrast|as(?! we| a result| a consequence)|to)\b"
+    r"|instead|rather|in contrast|as(?! we| a result| a consequence)|to"
+    r"|(?:for (?:instance|example)|say|such as)(?= [^=,]+ ,$))\b"
 )
 _ANEW = r"(?:we (?:\w+ )?)?(?:assume|suppose|let|fix|require|ask)\b"
 _OWN_VOICE = re.compile(
@@ -205,6 +212,11 @@ def is_straight(lead: str, is_plain: bool) -> bool:
     """
     opening = re.sub(r"(^|[,;:])(?:(?!\bwe\b)[^,;:])*$", "", lead) if is_plain else lead
     return not _is_twisted(lead) and not _is_confined(opening)
+
+
+def is_of_others(lead: str) -> bool:
+    """Whether it tells what other authors assume, with no word of the present ones after that."""
+    return re.search(rf"\b(?:{_OTHERS})\b(?!.*\b(?:we|our|us|here|let)\b)", lead) is not None
 
 
 def is_understood(lead: str) -> bool:

@@ -15,6 +15,7 @@ from proofs_checks.language.tex.displays import Piece, Side, label_of
 from proofs_checks.language.tex.phrases import NAME, Phrase, Quantifier, as_quantifier
 from proofs_checks.language.tex.setting import (
     INDEX_LETTERS,
+    Condition,
     Said,
     Setting,
     doubt,
@@ -40,7 +41,7 @@ def goal(kind: Kind, piece: Piece, phrase: Phrase, conditions: Sequence[Piece], 
         guesses.append(replace(reading, kind="definition"))
     notes = [item.text if isinstance(item, Word) else "" for item in piece.signs[0].hint]
     if _may_be_qualified(piece, phrase, " ".join(notes).lower(), setting.quantifiers.keys()):
-        guesses.append(replace(doubt(phrase, "may claim less than was read"), kind="definition"))
+        guesses.append(Condition(**vars(guess(piece.span, "it may claim less than was read"))))
     if kind == "step" and phrase.has(wording.DEMANDED, 0, phrase.place(phrase.claimed[0])):
         guesses.append(replace(doubt(phrase, "may be a requirement, and not a claim"), kind="definition"))
     cited = filter(None, (label_of([each]) for each in (*phrase.references, *notes)))

@@ -219,7 +219,13 @@ class Phrase:
         before = re.sub(r"^(?:if|when)\b[^=§,]*,", "", before) if is_sole else before
         clause = re.split(r"[,;(] ", before)[-1] + " " + re.split(r" (?:[,;)]|and\b)", after)[0]
         is_denied = re.search(rf"\b(?:{wording.DENIES})\b", clause)
-        return not is_denied and not re.search(rf"\b(?:{wording.LEAVES_OPEN})\b", f"{before} {clause}")
+        is_open = re.search(rf"\b(?:{wording.LEAVES_OPEN})\b", f"{before} {clause}")
+        return not (is_denied or is_open or (self.role == "text" and english.is_of_others(before)))
+
+    def may_be_supposed(self, start: int) -> bool:
+        """The authors' own 'assume' may govern it, whatever else stands between."""
+        is_own = self.has(r"(?:^|, |and |we (?:also |further )?)(?:assume|suppose|let)", 0, start)
+        return (self.may_hold(start) or is_own) and not self.is_claimed(start)
 
     def _unread_words(self) -> str:
         rest = list(self.words)

@@ -89,7 +89,7 @@ class Prose:
         places = [phrase.place(each) for each in phrase.relations] or [len(phrase.words)] * phrase.has(
             wording.SETS_UP
         )
-        is_supposed |= any(phrase.may_hold(place) and not phrase.is_claimed(place) for place in places)
+        is_supposed |= any(map(phrase.may_be_supposed, places))
         is_supposed |= is_setting and not phrase.pieces
         if (phrase.pieces or is_setting) and not phrase.is_wholly_read():
             setting.doubts.append(condition(phrase, until=self.until) if is_supposed else doubt(phrase))

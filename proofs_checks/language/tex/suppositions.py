@@ -60,6 +60,8 @@ def read_suppositions(prose: Prose, phrase: Phrase) -> tuple[list[Piece], dict[s
         elif name not in setting.seen and _may_define(piece, clause) and prose.define(piece, phrase, True):
             setting.seen.add(name)
             phrase.used.update([piece] * piece.is_display)
+        elif not piece.is_display and re.search(r"\botherwise (?:, )?$", clause):  # It spells that case out.
+            phrase.used.add(piece)
         elif _is_choice(piece, clause, phrase) and not name.endswith("_"):
             values[name] = piece
             phrase.used.add(piece)

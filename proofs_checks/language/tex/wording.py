@@ -186,6 +186,7 @@ QUANTIFIES = either(
     "for(?: (?:all|every|each|any|arbitrary))?",
     r"(?:at|in|on|during) (?:(?:every|each|any) )?(?:\w+ )?(?:step|iteration|round|time|stage|epoch)",
     "(?:at|in|on) (?:every|each|any|all); whenever; whatever; ^(?:any|every|all|each)",
+    "(?<=and )(?:all|every|each)(?= §)",
     "(?<=that )(?:any|every|all|each)(?= (?:two |pair of )?(?:point|vector)); regardless of; no matter what",
 )
 OF_A_SET = (
@@ -266,6 +267,8 @@ _CALLED = (
 _AT = r"at(?: (?:an?|some|the))?(?: unique)?(?: point)? §(?P<point>\d+)"
 MINIMISES = (
     rf"§(?P<point>\d+) (?:{_IS}{_MINIMISER}|(?:that |which )?minimi[sz](?:es?|ing)|(?:is|be) optimal){_OF}",
+    rf"§(?P<point>\d+) {_IS}an? point (?:(?:of|in) §\d+ )?"
+    rf"(?:where|at which) §\d+ (?:attains|reaches) {_LEAST}{_OF}",
     rf"^by §(?P<point>\d+) we (?:denote|mean) {_MINIMISER}{_OF}",
     rf"{_MINIMISER} §(?P<point>\d+){_OF}",
     rf"§(?P<point>\d+) {_IS}a point (?:where|at which) (?:it|the minimum) is (?:attained|achieved){_OF}",
