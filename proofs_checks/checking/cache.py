@@ -36,6 +36,8 @@ class Cache:
                 match self._store.note(goal):
                     case [str(search), int(aims), str(reason), str(hint)] if search == self._search(goal):
                         self.hopeless[goal] = Hopeless(Aim(aims & (~Aim.NOTHING).value), reason, hint or None)
+                    case _ if goal.unread and "witness" in self.evidence[goal]:
+                        del self.evidence[goal]  # Its verdict may depend on a repair, which is sought anew.
 
     def keep(self, step: Sentence, evidence: Evidence) -> None:
         self.evidence[step] = evidence
@@ -55,8 +57,9 @@ class Cache:
     def _search(self, goal: Sentence) -> str:
         """All that a search for the line depends on."""
         in_force = (digest(each.statement) for each in (goal, *goal.context, *goal.lemmas, *goal.presumed))
+        doubts = [each.kind for each in goal.unread]
         return sha256(
-            repr([*in_force, goal.hint, goal.sought, self._timeout, _program()]).encode()
+            repr([*in_force, doubts, goal.hint, goal.sought, self._timeout, _program()]).encode()
         ).hexdigest()[:24]
 
 

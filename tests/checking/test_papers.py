@@ -72,6 +72,13 @@ def test_past_unknown_words_only_a_link_with_a_repair_is_accused(hsgd):
     )
 
 
+def test_a_cached_counterexample_gets_its_repair_after_an_edit(hsgd):
+    lemma = r"Let $a>0$ be tame. \begin{lemma} $(a+1)^2 \le a^2+1$. \end{lemma}"
+    for opening, verdict in ((r"Assume $a<\int_0^1 1$. ", "unknown"), ("", "suspect")):
+        Path("a.tex").write_text(opening + lemma)
+        assert verdicts(hsgd("check", "a.tex", "--json")) == [(1, verdict)]
+
+
 def test_what_rests_on_a_likely_hypothesis_only_follows(hsgd):
     Path("a.tex").write_text(
         r"""Let $a>0$. Optimists assume $a\le b$.
