@@ -57,7 +57,8 @@ _GLUE |= _words(
     "and of to by as from onto into we us it one that which whose there here where such both also further",
     "moreover furthermore additionally now finally next then throughout henceforth everywhere below above",
     "will shall always again continuously twice uniformly conditionally independently globally",
-    "but need addition base inductive induction case mean zero class small large enough so designates map mapping operator",
+    "but need addition base inductive induction case mean zero",
+    "class small large enough so designates map mapping operator",
     "respectively strictly simply is are be being has have having satisfy satisfies satisfying admits",
 )
 _VERBS = re.compile(

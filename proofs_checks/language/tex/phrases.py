@@ -239,6 +239,8 @@ class Phrase:
 
     def may_say_more(self) -> bool:
         """Whether it has a formula that was not read, or words that may name a property."""
+        if self.role == "text" and english.is_of_others(self.words):
+            return False
         is_related = self.has(wording.SAYS_MORE)
         return bool(self.relations) or is_related or not english.is_familiar(self._unread_words())
 
