@@ -65,7 +65,7 @@ def attempts(request: Request) -> Iterator[list[Found]]:
         (_Search.has_no_example, _Search.seek_contradiction, 0.95, seconds),
         (_Search.is_refuted, _Search.seek_undefined, 0.9, 2),
         (_Search.is_refuted, _Search.seek_hint, 0.9, effort.hint_seconds),
-        (_Search.has_failed_in_an_instance, _Search.seek_repair, 0.9, effort.repair_seconds),
+        (_Search.lacks_repair, _Search.seek_repair, 0.9, effort.repair_seconds),
     )
     for is_due, stage, share, most in stages:
         waiting = [search for search in searches if is_due(search)]
@@ -185,9 +185,10 @@ class _Search:
     def is_refuted(self) -> bool:
         return self._finder.finding is not None and self._finder.finding.status == "refuted"
 
-    def has_failed_in_an_instance(self) -> bool:
+    def lacks_repair(self) -> bool:
         is_idle = any(each.kind == "definition" for each in self._sentence.unread)
-        return self._witness is not None and self._hint is None and not is_idle
+        is_wanted = self._hint is None or any(each.may_explain for each in self._sentence.unread)
+        return self._witness is not None and is_wanted and not is_idle
 
     # Proofs.
 
