@@ -203,6 +203,14 @@ MOVES = {
         "E_t[|sum_{s=1}^t u_s|^2] = |sum_{s=1}^{t-1} u_s|^2 + @*E_t[|u_t|^2] for t >= 1",
         ("1", "2"),
     ),
+    "Young's inequality after a bound on a difference": (
+        "Vectors u, v, w.\nAssume b > 0 and |u - v| <= c*|w|.\n|u|^2 <= (1 + b)*|v|^2 + (@ + 1/b)*c^2*|w|^2",
+        ("1", "0.5"),
+    ),
+    "a first moment from a variance": (
+        "Vectors g, m.\nDraw g.\nAssume s >= 0 and E[|g - m|^2] <= s^2.\nE[|g|] <= |m| + @*s",
+        ("1", "0.5"),
+    ),
     "an exponent that is only bounded above": ("Draw X.\nE[exp(@(X, 1))] < inf", ("min", "max")),
     "unrolling with a factor that may be 0": (
         RECURSION + "a_T <= q^T*a_0 + sum_{t=0}^{T-1} q^(T - @ - t)*b_t for T >= 1   by unrolling",

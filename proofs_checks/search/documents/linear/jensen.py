@@ -162,7 +162,8 @@ def _lyapunov(scope: Scope, terms: list[Term], means: list[Term]) -> Iterator[Of
     roots = [
         m.with_args(_as_power(m.args[0])[0], *m.args[1:]) for m in scalars if m.args[0].op in ("sqrt", "**")
     ]
-    roots = [m for m in roots if m.args[0].op not in ("norm", "abs")]
+    has_size = any(mean.args[0].op in ("norm", "abs") and mean in terms for mean in scalars)
+    roots = [m for m in roots if has_size or m.args[0].op not in ("norm", "abs")]
     squares = [
         m.with_args(m.args[0] ** 2, *m.args[1:]) for m in scalars if m.args[0].op in ("random", "norm")
     ]

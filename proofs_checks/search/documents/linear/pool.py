@@ -334,9 +334,13 @@ class Pool:
         sums += [each.args[1] for each in facts if not each.args[1].is_scalar]
         for term in dict.fromkeys([*sums, *map(self.unfolding, sums)]):
             self._offer_all(vectors.youngs(term))
-        if bodies and self.goal.args[0].is_scalar:
-            on_a_path = self.unfolding(without_means(_difference(self.goal)))
-            self._offer_all(classical.completed_squares(scope, state_parts(scope.algebra.form(on_a_path))))
+        if self.goal.op in RELATIONS and self.goal.args[0].is_scalar:
+            small, large = small_and_large(self.goal)
+            on_a_path = self.unfolding(without_means(large - small))
+            parts = state_parts(scope.algebra.form(on_a_path))
+            self._offer_all(classical.completed_squares(scope, parts) if bodies else ())
+            bounds = [self.unfolding(each.relation) for each in self.usable if each.clause]
+            self._offer_all(vectors.squares_left(scope, on_a_path, bounds))
         wanted, given = (
             [v for term in terms for v in vectors.unsquared(term)]
             for terms in ([self.goal, *bodies], [*facts, *self.opened.values()])

@@ -11,15 +11,22 @@ from proofs_checks.language.terms import BINDERS, ONE, PATH_BINDERS, Term, apply
 from proofs_checks.search.documents.facts.known import Known
 from proofs_checks.search.documents.facts.reading import is_plain, small_and_large
 from proofs_checks.search.documents.facts.scope import Scope, maybe, surplus_of
-from proofs_checks.search.documents.linear.classical import TWO, norm, square
+from proofs_checks.search.documents.linear.classical import TWO, completed_squares, norm, square
 from proofs_checks.search.documents.linear.inequalities import standard
 from proofs_checks.search.documents.linear.means import times
-from proofs_checks.search.documents.linear.offers import Offer, Parts, collected, expanded, is_state_power
+from proofs_checks.search.documents.linear.offers import (
+    Offer,
+    Parts,
+    collected,
+    expanded,
+    is_state_power,
+    state_parts,
+)
 from proofs_checks.search.documents.linear.summing import summand
 from proofs_checks.search.engine.paths import NORMALISE
 from proofs_checks.search.forms.shapes import added, is_vector, term_of
 
-MOST_SUMMANDS, MOST_SIZES = 4, 8
+MOST_SUMMANDS, MOST_SIZES, MOST_BOUNDS = 4, 8, 3
 
 
 def _splits(term: Term) -> Iterator[list[Term]]:
@@ -40,6 +47,22 @@ def youngs(term: Term) -> Iterator[Offer]:
     """The squares by which that of a sum of n terms falls short of n times the sum of theirs."""
     for u, v in dict.fromkeys(pair for parts in _splits(term) for pair in combinations(parts, 2)):
         yield square(u - v if u.is_scalar else norm(u - v))
+
+
+def squares_left(scope: Scope, surplus: Term, bounds: Iterable[Term]) -> Iterator[Offer]:
+    """Young's inequality with any weight: the squares that remain once a bound on a squared norm is used."""
+    form = scope.algebra.form
+    wanted, rests = state_parts(form(surplus)), []
+    for small, large in (each.args for each in bounds if each.op == "<=" and each.args[0].op == "**"):
+        own, theirs = state_parts(form(small)), state_parts(form(large))
+        shared = [
+            key for key in theirs if key and key not in own and key in wanted and factored(theirs[key])[0]
+        ]
+        if small.args[0].op == "norm" and shared and len(own) > 1 and not own.keys().isdisjoint(wanted):
+            weight = canonical(wanted[shared[0]] * integer_power(*factored(theirs[shared[0]]), -1))
+            rests += [form(surplus) - weight * form(large - small)] * scope.allows(term_of(weight) > 0)
+    for rest in [*dict.fromkeys(rests)][:MOST_BOUNDS]:
+        yield from completed_squares(scope, state_parts(rest))
 
 
 def unsquared(term: Term) -> Iterator[Term]:

@@ -32,6 +32,7 @@ from proofs_checks.search.documents.facts.reading import (
     plain_form,
     sequence_terms,
     shifted,
+    small_and_large,
     split_index,
     tidied,
 )
@@ -162,7 +163,10 @@ def inductions(scope: Scope, formula: Term) -> Iterator[tuple[Term, Term, Term]]
 
 
 def is_unrolled(formula: Term) -> bool:
-    """Whether it speaks of a single step T, and of a power q**T or a sum of powers up to T."""
+    """Whether it speaks of a single step T and a power such as q**T, or bounds E[exp(a running sum)]."""
+    small, large = small_and_large(formula)
+    if small.op == "mean" and small.args[0].op == "exp" and is_plain(large):
+        return any(part.op == "sum" for part in subterms(small))
     steps = {(base, offset) for _, base, offset in sequence_terms(formula) if base.terms}
     powers = [
         p for p in subterms(formula) if p.op == "**" and p.args[1].sort == Sort.INTEGER and p.args[1].free
