@@ -211,6 +211,11 @@ MOVES = {
         "Vectors g, m.\nDraw g.\nAssume s >= 0 and E[|g - m|^2] <= s^2.\nE[|g|] <= |m| + @*s",
         ("1", "0.5"),
     ),
+    "two sums with a factor, term by term": (
+        "Assume T >= 1 and t*a_t - (t - 1)*a_{t-1} <= c for t >= 1.\n"
+        "(1/T)*sum_{t=1}^T (t*a_t - (t - 1)*a_{t-1}) <= (1/T)*sum_{t=1}^T @",
+        ("c", "c/t"),
+    ),
     "an exponent that is only bounded above": ("Draw X.\nE[exp(@(X, 1))] < inf", ("min", "max")),
     "unrolling with a factor that may be 0": (
         RECURSION + "a_T <= q^T*a_0 + sum_{t=0}^{T-1} q^(T - @ - t)*b_t for T >= 1   by unrolling",

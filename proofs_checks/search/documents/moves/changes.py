@@ -40,7 +40,7 @@ from proofs_checks.search.documents.linear.pool import Pool
 from proofs_checks.search.documents.linear.selection import by_selection
 from proofs_checks.search.documents.moves.induction import by_invariant, inductions, recursions, up_to
 from proofs_checks.search.engine.paths import NORMALISE
-from proofs_checks.search.forms.shapes import summands, term_of
+from proofs_checks.search.forms.shapes import term_of
 
 Attempt = Callable[[], Known]
 _RISING = ("sqrt", "log", "exp", "**")
@@ -80,8 +80,10 @@ def by_both_sides(scope: Scope, goal: Term, effort: Effort) -> Iterator[Attempt]
 
 def by_terms(pool: Pool, effort: Effort) -> Iterator[Attempt]:
     """Where each side is made of sums over one range, and of nothing else."""
-    found = [_linear_sums(each) for side in pool.goal.args for each in summands(side)]
-    if all(found) and len({limits(total) for each in found for total in each}) == 1:
+    sums, rest = [total for side in pool.goal.args for total in _linear_sums(side)], pool.goal
+    for total in sums:
+        rest = replaced(rest, total, ZERO)
+    if len({*map(limits, sums)}) == 1 and not any(pool.scope.algebra.form(side).terms for side in rest.args):
         yield from (partial(_with, pool, offers) for offers in islice(_term_by_term(pool, effort), 1))
 
 

@@ -231,7 +231,10 @@ def up_to(scope: Scope, formula: Term, x: Term, pattern: Term, start: Term, effo
     claim = implies(n <= x, surely(substitute(pattern, {_STEP: n})))
     is_condition = formula.op == "integrable", ZERO in formula.args  # These may be needed inside another.
     with scope.work.alone("induction", is_condition, names_in(formula)):
-        return _at(scope, scope.by_axiom("induction", claim, n, start, effort=effort), x, formula)
+        general = scope.by_axiom("induction", claim, n, start, effort=effort)
+    if formula.op == "integrable":  # An induction on the mean will need it at every step.
+        scope.add(general)
+    return _at(scope, general, x, formula)
 
 
 def along(scope: Scope, formula: Term, total: Term, effort: Effort | None) -> Known:
