@@ -70,9 +70,9 @@ def _candidates(relation: Term) -> Iterator[Term]:
     if relation.op not in _OTHER_SIGNS:
         return
     left, right = relation.args
-    for edit in (_squared, _crossed, _scaled, _negated, _shifted, _resummed):
+    for edit in (_squared, _crossed, _scaled, _negated, _shifted, _recounted):
         # Equal sides would also mend a link that only lacks `eta <= 1` or `a_{t+1} <= a_t`.
-        may_equalise = relation.op == "==" or edit in (_crossed, _scaled, _resummed)
+        may_equalise = relation.op == "==" or edit in (_crossed, _scaled, _recounted)
         for each in _edited(right, edit):
             if each is not left and (may_equalise or not _is_same(left, each)):
                 yield relation.with_args(left, each)
@@ -91,9 +91,12 @@ def _edited(term: Term, edit: Edit) -> Iterator[Term]:
     if term.op == "if" and term.args[1] is ONE and term.args[2].op == "**":  # So q^n is read, for q = n = 0.
         for power in _edited(term.args[2], edit):
             yield apply("if", equal(power.args[1], number(0)), ONE, power) if power.op == "**" else power
-    for place in reversed(range(len(term.args))) if term.op in _ARITHMETIC else ():
+    places = range(len(term.args)) if term.op in _ARITHMETIC else [1] * (term.op == "sum")
+    for place in reversed(places):
         for part in _edited(term.args[place], edit):
-            yield term.with_args(*term.args[:place], part, *term.args[place + 1 :])
+            others = (*term.args[:place], *term.args[place + 1 :])
+            is_unit = term.op == "*" and part is ONE
+            yield others[0] if is_unit else term.with_args(*others[:place], part, *others[place:])
     yield from edit(term)
 
 
@@ -112,9 +115,11 @@ def _is_square(term: Term) -> bool:
     return term.op == "**" and term.args[1].value == 2
 
 
-def _resummed(term: Term) -> list[Term]:
+def _recounted(term: Term) -> list[Term]:
     if term.op in ("+", "-") and term.sort == Sort.INTEGER and term.args[1] is ONE:
         return [term.args[0]]  # The terms were miscounted.
+    if term.op == "**" and term.args[1].sort == Sort.INTEGER and term.args[1].op != "number":
+        return [term.args[0] ** _plus(term.args[1], shift) for shift in (-1, 1)]
     if term.op != "sum":
         return []
     index, body, first, last = term.args

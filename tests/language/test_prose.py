@@ -84,6 +84,8 @@ def taken(document, or_likely=False):
         (r"We fix a point, for instance a minimizer, and assume $\|g_t\|\le G$.", {"|g_t| <= G"}),
         (r"Assume that for some $c>0$ and all $y\in\R^d$, $f(y)\le c$.", {"c > 0", "forall y: f(y) <= c"}),
         (r"We denote by $x^*$ a point at which $f$ attains its minimum.", {LEAST}),
+        (r"Pick a weight $a$ strictly between $0$ and $1$.", {"0 < a < 1"}),
+        (r"A parameter $a\le1/2$ is held fixed from now on.", {"a <= 1/2"}),
         (r"Let $p=\nabla f(p)$.", {"p == ∇f(p)"}),
         (r"To avoid trouble we assume $\|g_t\|\le R$.", {"|g_t| <= R"}),
         (r"The failure probability is $\delta\in(0,1)$.", {"0 < delta < 1"}),
@@ -302,6 +304,7 @@ def test_no_proof_may_use_what_is_denied_or_confined(read, text):
         r"By Jensen's inequality, $\E\|g_t\|\le G$.",
         r"In particular, $\E\|g_t\|\le G$.",
         r"Is it true that $\E\|g_t\|\le G$?",
+        r"Let us measure the distance $d$ between $y$ and $z$.",
         r"Clearly $\|g_t\|\le G$.",
     ],
 )

@@ -60,6 +60,11 @@ class Doubts:
         needed -= {name for name in needed if name in INDEX_LETTERS or binds(goal.text, name)}
         ties = (replace(each, kind="definition") for each in self._ties(goal, needed, found))
         found = [replace(each, may_explain=self._bears_on(each, related)) for each in found]
+        found += [
+            Fault("", "assumption", said.span, "may be meant for all points", said.quote, may_explain=True)
+            for said, points, others in self._of_points
+            if points.isdisjoint(needed) and not others.isdisjoint(needed)
+        ]
         gravest = sorted([*ties, *found], key=lambda each: (each.kind != "definition", not each.may_explain))
         distinct: dict[tuple[Span, str], Fault] = {}
         return tuple(each for each in gravest if distinct.setdefault((each.span, each.text), each) is each)
@@ -109,9 +114,6 @@ class Doubts:
                 yield Fault("", "definition", said.span, "may be of another method", said.quote)
         letters = {*map(_letter, needed)}
         yield from (each for each in conditions if each.is_opaque and not each.letters.isdisjoint(letters))
-        for said, points, others in self._of_points:
-            if points.isdisjoint(needed) and not others.isdisjoint(needed):
-                yield Fault("", "definition", said.span, "may be meant for all points", said.quote)
 
     @cached_property
     def _of_points(self) -> list[tuple[Said, set[str], set[str]]]:

@@ -34,7 +34,8 @@ _IDIOMS = _any_of(
     "(?:may|can) (?:and do )?(?=assume|suppose); in force; (?:may|can)(?= be (?:any|arbitrary)\\b)",
     r"conditional(?:ly)? on the (?:past|history); given the (?:past|history)",
     r"(?:in|throughout|for) (?:the rest of |the remainder of )?(?:this|the|these|our) (?:whole |entire )?"
-    r"(?:paper|note|work|article|lecture|chapter|(?:sub)?section|appendix|analysis|handout|report|rest)s?",
+    r"(?:paper|note|work|article|lecture|chapter|(?:sub)?section|appendix|analysis|handout|report|rest"
+    r"|text|thesis|document|manuscript)s?",
     r"(?:possibly|not necessarily|(?:may|need) not be) (?:non-?)?"
     r"(?:set|class|convex|smooth|differentiable|unique|independent|random)(?! n?or)",
     r"(?:one|we) can (?:find|choose|take|pick); along the (?:whole |entire )?(?:trajectory|path|run); surely",
@@ -62,7 +63,7 @@ _GLUE |= _words(
     "respectively strictly simply is are be being has have having satisfy satisfies satisfying admits",
 )
 _VERBS = re.compile(
-    r"(?:{})(?:e|s|es|ed|ing|ting|ning)?|given|drawn|chosen|taken|known|made|kept|stud(?:y|ies)".format(
+    r"(?:{})(?:e|s|es|ed|ing|ting|ning)?|given|drawn|chosen|taken|known|made|kept|held|stud(?:y|ies)".format(
         either(
             "let; suppos; assum; fix; tak; choos; pick; select; consider; run; put; set; defin; denot; writ",
             "introduc; requir; impos; mak; us; employ; apply; work; hold; exist; obey; meet; fulfill?; stand",
@@ -111,7 +112,8 @@ _OTHERS = either(
 _REMOTE = _any_of(
     _OTHERS,
     r"cases?; regime; prior; previous\w*; earlier; existing; classical\w*; authors?; others",
-    r"^(?:they|their|he|she|his|her); traditional\w*; original\w*; alternative\w*; contrast; unlike; whereas",
+    r"^(?:they|he|she|(?:their|his|her)(?! (?:\w+ )?(?:sum|mean|average|norm)s?\b))",
+    r"traditional\w*; original\w*; alternative\w*; contrast; unlike; whereas",
     r"typical\w*; usually; common(?:ly|(?= to| choice| assum)); (?:usual|customary|tempting|natural) to",
     r"event; probability that; set of (?:all|those|§); (?:stop|terminat)\w* (?:as soon as|once)",
     r"finding; seek\w*",

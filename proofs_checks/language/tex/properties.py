@@ -253,6 +253,9 @@ def _comparisons(phrase: Phrase, words: str) -> Iterator[Property]:
             text = f"Assume {term[1]}_{{{term[2]}+1}} {sign} {term[0]}"
             yield Property(text, term[0], match.start(), piece=piece.unlabelled())
     for match in re.finditer(wording.BETWEEN, words):
+        # Without a verb it may be 'the distance d between x and y'.
+        if not (re.match(r"§\d+ (?!between)", match[0]) or _text(phrase, match[3]).isdigit()):
+            continue
         phrase.read.append(match.span())
         name, low, high = (_text(phrase, match[group]) for group in (1, 3, 4))
         yield Property(

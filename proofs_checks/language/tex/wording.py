@@ -298,7 +298,7 @@ COMPARED = (
     rf"§(?P<term>\d+)(?: (?:is|be|positive|non-?negative|and|,))* "
     rf"(?:(?P<below>{_AT_MOST})|at least|no (?:smaller|less) than) §(?P<bound>\d+)"
 )
-BETWEEN = r"§(\d+) (?:is|be|lies?) (strictly )?between §(\d+) and §(\d+)"
+BETWEEN = r"§(\d+) (?:(?:is|be|lies?|lying) )?(strictly )?between §(\d+) and §(\d+)"
 _PLACE = r"(?:(?:the|an?|some) (?:[a-z-]+ )?(?:interval|range|set) )?"
 _LIES = r"(?:is|be|being|lies?|lying) (?:chosen |taken |(?:an?|any) (?:\w+ ){1,2})?(?:in|from)"
 _BELONGS = rf"(?:(?:is|be) an? {_POINTS} (?:that |which )?)?(?:{_LIES}|belong(?:s|ing)? to|ranges over)"
