@@ -7,6 +7,7 @@ from proofs_checks.search.instances.finder import Finder
 from proofs_checks.search.instances.proving import with_proofs
 from proofs_checks.verify.instances import Instance
 from proofs_checks.verify.verdicts import Checker, example_demands, witness_demands
+from proofs_checks.verify.worlds import InstanceError
 from tests.search.random_documents import SLIPS, lines_of
 
 SGD = """
@@ -123,6 +124,31 @@ def test_a_true_line_has_no_witness(text):
 def test_the_assumptions_have_an_example(name):
     line = lines_of(SLIPS / f"{name}.proof", slips=False)[-1]
     assert Finder(line).example(steps=100).check(example_demands(line)[0]) is None
+
+
+def _never_stationary(step, setting=""):
+    return parse_document(f"""Assume F is 1-strongly convex.
+Assume F(x_star) <= F(y) for all y.
+{setting}
+For t >= 0:
+  Assume |∇F(x_t)| > 0.
+  Let x_{{t+1}} = x_t - {step}*∇F(x_t).
+F(x_t) > F(x_star) for t >= 0""").goals[-1]
+
+
+@pytest.mark.parametrize("step", ["(F(x_t) - F(x_star))/|∇F(x_t)|^2", "(1/|∇F(x_t)|)", "(3/2)"])
+def test_gradients_that_never_vanish_have_an_example(step):
+    line = _never_stationary(step)
+    assert Finder(line).example(steps=100).check(example_demands(line)[0]) is None
+
+
+def test_gradients_that_vanish_late_have_no_example():
+    setting = "Assume F is 1-smooth.\nAssume |x_0 - x_star| = 100."
+    line = _never_stationary("(1/|∇F(x_t)|)", setting)
+    values = {"t": "0", "x_star": ("0",), "e1": ("1",), "F(y)": "norm(y)**2/2", "∇F(y)": "y"}
+    instance = Instance(values | {"x(t)": "if(t >= 1, x(t - 1) - x(t - 1)/norm(x(t - 1)), 100*e1)"})
+    with pytest.raises(InstanceError, match="no proof was found"):
+        with_proofs(instance, example_demands(line)[0])
 
 
 def test_assumptions_that_contradict_each_other_late_have_no_example():

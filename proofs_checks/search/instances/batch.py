@@ -56,12 +56,13 @@ def _power(x: Value, y: Value) -> Value:
     return np.where((x == 0) & (y <= 0), np.nan, np.power(x, y))[()]
 
 
-def _margin(relation: str, x: Value, y: Value) -> Value:
+def _margin(relation: str, x: Value, y: Value, scale: float = 1) -> Value:
+    """A gap is put down to rounding if it is tiny beside the two sides and `scale`."""
     size = abs(x) + abs(y)
     gap = y - x if relation[0] == "<" else x - y if relation[0] == ">" else abs(x - y)
     margin = (-gap if relation == "==" else gap) / (size + 1e-300)
     return np.where(
-        (abs(gap) <= _ROUNDING * (1 + size)) | (size == np.inf),
+        (abs(gap) <= _ROUNDING * (scale + size)) | (size == np.inf),
         TIE if relation in ("<=", ">=", "==") else -TIE,
         margin,
     )
@@ -108,7 +109,7 @@ class Batch:
     """With `late`, hypotheses are tried at that index alone, after a past that is drawn at random."""
 
     def __init__(self, sketch: Sketch, knobs: Mapping[Term, Value], late: int | None = None) -> None:
-        self.sketch, self._late = sketch, late
+        self.sketch, self.late = sketch, late
         self.indices = range(-1, sketch.indices.stop) if late is None else range(late, late + 1)
         if sketch.indices.stop - sketch.indices.start > _MOST_TERMS:
             raise OutOfReach
@@ -141,7 +142,7 @@ class Batch:
     def _seed(self, time: int) -> Value:
         if time not in self._seeds:
             atoms = len(self._chances)
-            if self._late is not None and time < self._late:
+            if self.late is not None and time < self.late:
                 self._seeds[time] = (
                     np.random.default_rng(time + 1000).integers(atoms, size=self._settings) + 1.0
                 )
@@ -262,7 +263,9 @@ class _Scope:
     def _truth(self, formula: Term) -> Value:
         op, args, batch = formula.op, formula.args, self._batch
         if op in RELATIONS:
-            margins = _each(lambda x, y: _margin(op, x, y), *map(self.value, args))
+            # Late terms of a geometric sequence are tiny, and still not 0.
+            scale = 0 if batch.late is not None and op in ("<", ">", "!=") else 1
+            margins = _each(lambda x, y: _margin(op, x, y, scale), *map(self.value, args))
             return margins if args[0].is_scalar else reduce(np.minimum if op == "==" else np.maximum, margins)
         if op == "and":
             return reduce(np.minimum, map(self.value, args)) if args else 1.0

@@ -88,6 +88,8 @@ class _Prover:
             ways.insert(0, partial(self._unfolding, Path(goal), terms, True))
         if is_timed:
             ways.append(partial(self._within_bounds, goal, terms, True))
+        if formula.op in ("<", ">", "!="):  # A gradient or a divisor must not vanish.
+            ways.append(partial(self._within_bounds, goal, terms, is_tied, off_zero=True))
         return first(ways)
 
     def _unfolding(self, path: Path, terms: list[Term], unfolds_latest: bool) -> Step:
@@ -101,13 +103,15 @@ class _Prover:
                 unfoldings.append(substitute(equation, dict(zip(variables, arguments(term), strict=True))))
         return path.close(partial(self._on_numbers, unfoldings=tuple(unfoldings)))
 
-    def _within_bounds(self, goal: Goal, terms: list[Term], unfolds_latest: bool) -> Step:
+    def _within_bounds(
+        self, goal: Goal, terms: list[Term], unfolds_latest: bool, off_zero: bool = False
+    ) -> Step:
         """Uses bounds on the terms, which an induction shows to hold at every index."""
         from proofs_checks.search.instances.invariants import invariant  # NumPy is slow to import.
 
         n = fresh(variable("n", Sort.INTEGER), goal.formula, *goal.algebra.hypotheses)
         equations = tuple(each.equation for each in self._recursions.values())
-        claim, lags = invariant(equations, frozenset(term.name for term in terms), n)
+        claim, lags = invariant(equations, frozenset(term.name for term in terms), n, off_zero)
         induction = claim, n, number(FIRST_INDEX + lags - 1)
         steps, rest = apply_rule(goal, "induction", *induction)
         path, indices = Path(rest), [arguments(term)[0] for term in terms]

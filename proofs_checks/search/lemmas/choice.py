@@ -19,6 +19,9 @@ from proofs_checks.search.lemmas.premises import by_classes, completed, has_clas
 
 _ARITHMETIC = ("and", "or", "implies", "surely", "if", *RELATIONS, "+", "-", "neg", "*", "/")
 _MOST_MATCHES = 24
+_FILLERS = frozenset(
+    {"with", "that", "than", "from", "over", "above", "below", "against"}
+)  # They name nothing.
 _RARE = frozenset({"mean", "forall", *INDEXED})  # A lemma with one of these fits only a goal that has it.
 # Of the operations that a lemma speaks of, the goal must have this share.
 _LEAST_OVERLAP = 0.7
@@ -79,9 +82,11 @@ def _share_named(lemma: Sentence, goal: Sentence) -> float:
     """How much of the lemma's name the goal's hint holds."""
     if lemma in goal.cites:
         return 1
-    hint = re.sub(r"[^a-z]", "", goal.hint.casefold().replace("ö", "oe").replace("holder", "hoelder"))
-    words = [word for word in re.split(r"[^a-z]+", lemma.name.casefold()) if len(word) > 3]
-    return sum(word in hint for word in words) / max(len(words), 1)
+    hint = re.findall(r"[a-z]+", goal.hint.casefold().replace("ö", "oe").replace("holder", "hoelder"))
+    # A name starts where a word starts, so "applies" does not hold "lies". It may run on, as "non-expansive".
+    tails = ["".join(hint[place:]) for place in range(len(hint))]
+    words = [word for word in re.findall(r"[a-z]{4,}", lemma.name.casefold()) if word not in _FILLERS]
+    return sum(any(tail.startswith(word) for tail in tails) for word in words) / max(len(words), 1)
 
 
 def _matches(lemma: Sentence, goal: Sentence) -> Iterator[tuple[Term, Match]]:
