@@ -278,6 +278,14 @@ E[|x_T|^2] <= @(p, r)^T*|x_0|^2 for T >= 0""",
         "Vectors g, m.\nDraw g.\nAssume E[g] = m.\nE[2*g - m] = @*m",
         ("1", "2"),
     ),
+    "a name under a sum": (
+        """Vectors d.
+For t >= 0:
+  Let y_t = x_t - d.
+  Assume sum(F(x_j - d), j, 0, t) <= C.
+sum(F(y_j), j, 0, T)/2 <= C/@ for T >= 0""",
+        ("2", "3"),
+    ),
 }
 
 
@@ -295,12 +303,23 @@ def test_a_move_proves_the_true_line_and_not_the_false_one(name):
         ("L-smooth", "<∇f(x_star), x_k - x_star> <= 0", False),
         ("L-strongly convex", "<∇f(x_k), x_k - x_star> >= L*|x_k - x_star|^2", True),
         ("L-strongly convex", "<∇f(x_k), x_k - x_star> >= 2*L*|x_k - x_star|^2", False),
+        ("L-strongly convex", "f(x_k) - f(x_star) >= L/2*|x_k - x_star|^2", True),
+        ("L-strongly convex", "f(x_k) - f(x_star) >= L*|x_k - x_star|^2", False),
     ],
 )
 def test_a_minimum_over_a_set_brings_its_lemmas(monkeypatch, kind, claim, is_true):
     monkeypatch.setattr(prover, "ROUNDS", [(*prover.ROUNDS[0][:2], 2)])
     setting = f"Assume f is {kind}.\nAssume L > 0.\nAssume f(x_star) <= f(y) for all y with y in X.\n"
     sentence = parse_document(f"{SET}{setting}{claim} for k >= 0").goals[-1]
+    assert (prover.LineProver(sentence, Checker({}, LIBRARY)).search(inf) is not None) == is_true
+
+
+@pytest.mark.parametrize(("factor", "is_true"), [("L/2", True), ("L/4", False)])
+def test_the_small_words_of_a_hint_name_no_lemma(monkeypatch, factor, is_true):
+    monkeypatch.setattr(prover, "ROUNDS", [(*prover.ROUNDS[0][:2], 4)])
+    setting = "Assume f is L-smooth.\nAssume L > 0.\nAssume f(z) <= f(y) for all y.\n"
+    claim = f"f(w) - f(z) <= {factor}*|w - z|^2 by smoothness, with the minimum, which applies"
+    sentence = parse_document(setting + claim).goals[-1]
     assert (prover.LineProver(sentence, Checker({}, LIBRARY)).search(inf) is not None) == is_true
 
 

@@ -12,6 +12,7 @@ from proofs_checks.language.builder import ZERO_VECTOR
 from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.terms import RANGES, RELATIONS, ZERO, Sort, Term, all_of, substitute, subterms
 from proofs_checks.search.documents.facts.clauses import Clause, Values
+from proofs_checks.search.documents.facts.known import Known
 from proofs_checks.search.documents.facts.matching import AtHand, instances
 from proofs_checks.search.documents.facts.reading import (
     free_indices,
@@ -29,7 +30,7 @@ from proofs_checks.search.documents.facts.reading import (
     time_of,
     visible_parts,
 )
-from proofs_checks.search.documents.facts.scope import Scope
+from proofs_checks.search.documents.facts.scope import Scope, maybe
 from proofs_checks.search.documents.facts.unfolding import LONGEST_WRITTEN_OUT, Reach, Unfolding
 from proofs_checks.search.documents.linear import (
     classical,
@@ -127,6 +128,10 @@ class Pool:
             self._note(offer.relation)
             if not offer.is_own:
                 self._offer_all(classical.squared(self.scope, offer))
+        elif offer.clause and offer.clause.is_lemma and (earlier := self.offers.get(offer.relation)):
+            # Two lemmas may say the same under different assumptions, as with and without a constraint.
+            either = cache(partial(_either, earlier.justify, offer.justify))
+            self.offers[offer.relation] = replace(earlier, justify=either)
 
     def suggest(self, offers: Iterable[Offer]) -> None:
         self._offer_all(offers)
@@ -380,6 +385,8 @@ class Pool:
         self.suggest(
             offer for total in self.visible("sum") for offer in summing.spread(self.scope, total, ends)
         )
+        for total in own:
+            self._offer_all(summing.by_definitions(self.scope, total, self.visible("sum")))
         for total, other in product(own, others.values()):
             self._offer_all(summing.aligned(self.scope, total, other))
         ranges: dict[tuple[Form, ...], Term] = {}
@@ -440,6 +447,10 @@ class Pool:
                     yield from summing.summed(
                         self.scope, total, Offer(leaf, partial(inner.prove, leaf), 0, is_own=True)
                     )
+
+
+def _either(one: Callable[[], Known], other: Callable[[], Known]) -> Known:
+    return maybe(one) or other()
 
 
 def _is_line(clause: Clause) -> bool:

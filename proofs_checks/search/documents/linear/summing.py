@@ -17,6 +17,8 @@ from proofs_checks.search.documents.facts.reading import (
     guarded_powers,
     is_plain,
     is_state,
+    limits,
+    names_in,
     plain_form,
     shifted,
     small_and_large,
@@ -110,6 +112,28 @@ def spread(
 
     if len(sums) != 2 or plain_form(sums[1]) != plain_form(total):
         yield Offer(_conclusion(relation, sums), justify, 0.5, is_own=True)
+
+
+def by_definitions(scope: Scope, total: Term, others: Sequence[Term]) -> Iterator[Offer]:
+    """With the names in its terms written out, if that shows it to hold one of the other sums."""
+    (index, inner), body = scope.within(total), summand(scope, total)
+    alike = [each for each in others if limits(each) == limits(total) and each.is_scalar]
+    if all(names_in(each) <= names_in(total) for each in alike):
+        return
+    unfolding, whole = Unfolding(inner), total.with_args(index, ONE * body, *total.args[2:])
+    relation, sums = _added_up(
+        scope, total, ONE * body, "==", _leaves(scope, total, unfolding(body)), [whole]
+    )
+
+    def justify() -> Known:
+        equations = unfolding.equations(body)
+        return _summed(
+            scope, relation, sums, inner.checked(relation, rewriting(equations, NORMALISE), *equations)
+        )
+
+    foreign = {plain_form(each) for each in alike if not names_in(each) <= names_in(total)}
+    if not foreign.isdisjoint(map(plain_form, sums[1:])):
+        yield Offer(_conclusion(relation, sums), justify, 1)
 
 
 def summed(scope: Scope, total: Term, offer: Offer, weight: Term = ONE) -> Iterator[Offer]:
