@@ -278,6 +278,15 @@ E[|x_T|^2] <= @(p, r)^T*|x_0|^2 for T >= 0""",
         "Vectors g, m.\nDraw g.\nAssume E[g] = m.\nE[2*g - m] = @*m",
         ("1", "2"),
     ),
+    "a bound at the starting point": (
+        """Assume F is convex.
+For t >= 1:
+  Draw g_t.
+  Assume E_t[g_t] = ∇F(x_t) and E_t[|g_t|^2] <= 4.
+  Let x_{t+1} = x_t - g_t.
+|∇F(x_1)|^2 <= @""",
+        ("4", "3"),
+    ),
     "a name under a sum": (
         """Vectors d.
 For t >= 0:

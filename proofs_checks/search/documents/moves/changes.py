@@ -38,7 +38,13 @@ from proofs_checks.search.documents.linear.functions import monotone
 from proofs_checks.search.documents.linear.offers import Offer
 from proofs_checks.search.documents.linear.pool import Pool
 from proofs_checks.search.documents.linear.selection import by_selection
-from proofs_checks.search.documents.moves.induction import by_invariant, inductions, recursions, up_to
+from proofs_checks.search.documents.moves.induction import (
+    at_any_step,
+    by_invariant,
+    inductions,
+    recursions,
+    up_to,
+)
 from proofs_checks.search.engine.paths import NORMALISE
 from proofs_checks.search.forms.shapes import term_of
 
@@ -117,6 +123,7 @@ def changes(pool: Pool, effort: Effort) -> Iterator[Attempt]:
     if not (is_link and is_one_step):
         yield from by_induction
         yield partial(by_invariant, scope, goal, effort)
+    yield partial(at_any_step, scope, goal, effort)
 
 
 def _has_step(term: Term) -> bool:

@@ -9,12 +9,14 @@ from proofs_checks.language.document import Sentence
 from proofs_checks.language.terms import (
     BINDERS,
     INDEXED,
+    PATH_BINDERS,
     RELATIONS,
     SYMBOLS,
     ZERO,
     Sort,
     Term,
     all_of,
+    apply,
     free_variables,
     implies,
     substitute,
@@ -37,6 +39,7 @@ from proofs_checks.search.documents.facts.reading import (
     tidied,
 )
 from proofs_checks.search.documents.facts.scope import Effort, Scope, maybe
+from proofs_checks.search.documents.facts.unfolding import Reach, Unfolding
 from proofs_checks.search.engine.paths import NORMALISE, Stuck
 from proofs_checks.search.forms.bounds import bounds
 from proofs_checks.search.forms.shapes import term_of
@@ -255,3 +258,19 @@ def from_the_start(scope: Scope, formula: Term, total: Term) -> Known:
         raise Stuck
     pattern = _stepping(formula, x, _constants(scope))
     return up_to(scope, formula, x, pattern, shifted(total.args[2], -1 - offset), None)
+
+
+def at_any_step(scope: Scope, goal: Term, effort: Effort) -> Known:
+    """A claim about a starting point alone may hold at every step, which is where the facts speak of it."""
+    if any(sequence_terms(goal)) or any(part.op in (*BINDERS, *PATH_BINDERS) for part in subterms(goal)):
+        raise Stuck
+    t = scope.kept(("any step", goal), lambda: scope.work.new_variable(variable("t", Sort.INTEGER)))
+    for recursion in recursions(scope).values():
+        unfolding = Unfolding(scope, reach=Reach.FIRST_TERMS)
+        start = unfolding(recursion.at(recursion.first))
+        if start.op == "variable" and start in goal.free and recursion.last is None:
+            claim = surely(implies(t >= recursion.first, substitute(goal, {start: recursion.at(t)})))
+            with scope.work.alone("any step"):
+                (clause,) = clauses_of(scope.prove(apply("forall", t, claim), effort))
+            return unfolding.restated(clause.proved_at((recursion.first,), scope.prove), goal)
+    raise Stuck
