@@ -288,11 +288,10 @@ For t >= 1:
         ("4", "3"),
     ),
     "a name under a sum": (
-        """Vectors d.
-For t >= 0:
-  Let y_t = x_t - d.
-  Assume sum(F(x_j - d), j, 0, t) <= C.
-sum(F(y_j), j, 0, T)/2 <= C/@ for T >= 0""",
+        """Assume F is convex.
+Assume y_t = x_t - ∇F(x_t) for t >= 0.
+Assume sum(F(x_j - ∇F(x_j)) - m, j, 0, t) <= C for t >= 0.
+sum(F(y_j) - m, j, 0, T)/2 <= C/@ for T >= 0""",
         ("2", "3"),
     ),
 }
