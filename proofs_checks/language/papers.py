@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from proofs_checks.language.document import Document, Fault, Force, Span
 from proofs_checks.language.errors import ClaimError, certain
@@ -50,6 +51,12 @@ def draft_context(path: Path) -> str:
     return draft(path.name, facts, paper.composer.signs, skipped)
 
 
+class _Argument(NamedTuple):
+    result: Passage | None
+    proof: Passage | None
+    setting: Setting
+
+
 class _Paper:
     def __init__(self, path: Path, context: Path | None) -> None:
         expander = Expander(path.parent)
@@ -89,7 +96,6 @@ class _Paper:
         self.setting.is_complete = bool(_COMPLETE.search("\n".join([self._context[0], *comments])))
         self.composer = Composer(self._habits, self._context_lines, Shared())
         self._documents: list[Document] = []
-        self._given_up: set[Passage] = set()  # the assumptions that the text has dropped
 
     def _context_lines(self) -> list[Line]:
         return outline(*self._context)
@@ -99,19 +105,36 @@ class _Paper:
             raise ClaimError(f"the paper has more results or proofs than the limit of {MAX_RESULTS}")
         proofs = results_of_proofs(self._passages)
         stated: dict[Passage, Setting] = {}
+        waiting: dict[Passage, _Argument] = {}  # by the proof, or the result if it has none
         for place, passage in enumerate(self._passages):
             if passage.role == "heading":
                 self.setting.reach(place)
             if passage.role == "result":
                 stated[passage] = self.setting.copy()
                 if passage not in proofs.values():
-                    self._check(passage, None, stated[passage])
+                    waiting[passage] = _Argument(passage, None, stated[passage].copy())
             elif passage.role == "proof":
                 result = proofs.get(passage)
-                self._check(result, passage, self._setting_of(result, stated))
+                waiting[passage] = _Argument(result, passage, self._setting_of(result, stated))
             elif passage.parent is None and not (passage.role == "assumption" and self._is_selective):
                 self._take_in(passage, self.setting)
+        while waiting:
+            self._check_after_its_lemmas(next(iter(waiting)), waiting)
         return self._joined()
+
+    def _check_after_its_lemmas(self, first: Passage, waiting: dict[Passage, _Argument]) -> None:
+        """A proof can draw only on results that are read already, and their proofs may stand further on."""
+        started = [(first, waiting.pop(first))]
+        while started:
+            passage, argument = started[-1]
+            proofs = {each.result: key for key, each in waiting.items() if each.result}
+            # A lemma may also mention the theorem that needs it.
+            named, own = cited(self._phrases[passage], [*proofs]), [*filter(None, [argument.result])]
+            if lemmas := [each for each in named if not cited(self._phrases[proofs[each]], own)]:
+                started.append((proofs[lemmas[0]], waiting.pop(proofs[lemmas[0]])))
+            else:
+                self._check(*argument)
+                started.pop()
 
     @cached_property
     def _is_standing(self) -> bool:
@@ -170,7 +193,8 @@ class _Paper:
 
     def _give_up_assumptions(self, phrase: Phrase, setting: Setting) -> None:
         if phrase.has(rf"(?:{wording.WITHDRAWS}|{wording.REPLACES}) assumptions?"):
-            self._given_up.update(dropped := cited([phrase], self._all("assumption")))
+            dropped = cited([phrase], self._all("assumption"))
+            setting.given_up |= {each.span for each in dropped}
             quotes = {doubt(each).text for passage in dropped for each in self._phrases[passage]}
             setting.withdraw([each.text for each in setting.facts if each.quote in quotes])
 
@@ -212,7 +236,7 @@ class _Paper:
         named = cited(statement, self._all("assumption"))
         at_once = cited(_opening(statement), self._all("assumption"))
         for each in dict.fromkeys([*self._all("assumption", before=result) * self._is_selective, *named]):
-            is_meant = each in named or not (named or earlier or each in self._given_up)
+            is_meant = each in named or not (named or earlier or each.span in setting.given_up)
             most = Force.LIKELY if each in named and each not in at_once else Force.SURE
             self._take_in(each, setting, each in named, most if is_meant else Force.PRESUMED)
         algorithms = cited(statement, self._all("algorithm"))

@@ -472,6 +472,16 @@ def test_a_notation_is_read_as_the_paper_defines_it(read, before, claim, reading
     assert shown(read(result(f"$${claim}$$", before)).goals) == [reading]
 
 
+@pytest.mark.parametrize(
+    ("words", "offered"), [("Clear.", {"a": [], "b": ["a"]}), (r"By \ref{b}.", {"a": ["b"], "b": []})]
+)
+def test_a_proof_may_use_a_lemma_that_is_proved_later_but_not_in_a_circle(read, words, offered):
+    text = "".join(rf"\begin{{lemma}}\label{{{x}}} ${x}^2\ge0$ \end{{lemma}}" for x in "ab")
+    text += r"\begin{proof}[Proof of \ref{b}] See \ref{a}. \end{proof}"
+    text += rf"\begin{{proof}}[Proof of \ref{{a}}] {words} \end{{proof}}"
+    assert {goal.label: [each.label for each in goal.context] for goal in read(text).goals} == offered
+
+
 def test_a_step_under_too_many_conditions_costs_that_step(read):
     proof = "".join(f"If $a={n}$, there is nothing to prove. " for n in range(25)) + "So $$a>1$$"
     document = read(result("$$a>0$$", proof=proof))

@@ -235,6 +235,7 @@ class Setting:
         quantifiers: Those that the result or proof has brought in, by name.
         drawn, context: The names that they draw, and the sentences of the context file.
         step_sizes, independent: The names, and the sequences, that the prose calls so.
+        given_up: The places of the assumptions that the text has dropped.
         is_complete: Whether the user says that nothing else is assumed.
         has_zero: Whether the paper has shown that its natural numbers start at 0.
         first, times: The index of the first iterate, and the letters by which update rules count.
@@ -254,6 +255,7 @@ class Setting:
     context: str = ""
     step_sizes: frozenset[str] = frozenset()
     independent: frozenset[str] = frozenset()
+    given_up: frozenset[Span] = frozenset()
     is_complete: bool = False
     has_zero: bool = False
     first: int = 1
