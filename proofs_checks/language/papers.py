@@ -187,7 +187,10 @@ class _Paper:
             prose.until = None if is_cited else self._sections.end(passage, phrase)
             prose.running(phrase, passage.role)
             is_digression |= passage.role == "text" and phrase.has(wording.DIGRESSES)
-        if passage.role == "algorithm" and any(phrase.has(wording.VARIES) for phrase in found):
+        has_inner_loop = sum(phrase.has("^for") for phrase in found) > 1 and len(setting.times) > 1
+        if passage.role == "algorithm" and (
+            has_inner_loop or any(each.has(wording.VARIES) for each in found)
+        ):
             setting.unsettle()
         self._take_footnotes(passage, setting)
 

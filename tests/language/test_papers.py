@@ -446,6 +446,9 @@ def test_a_proof_has_the_hypotheses_of_the_result_that_it_names(read, proof, hyp
     [
         ("", "", False),
         ("We now replace the gradient by an estimate.", "", True),
+        ("The start $x_0$ is random.", "", True),
+        ("The vectors $x_0, v_0$ are not random.", "", False),
+        (r"\begin{algorithm}\For{$s\ge0$}\For{$t\ge0$}\State $y_{s+1}=x_5$\end{algorithm}", "", True),
         ("", "Let $(x_t)$ be any sequence. Then", True),
         (r"\begin{algorithm}\label{b} \State Draw $g_t$ \end{algorithm}", r"For Algorithm \ref{a},", True),
     ],
@@ -480,6 +483,11 @@ def test_a_proof_may_use_a_lemma_that_is_proved_later_but_not_in_a_circle(read, 
     text += r"\begin{proof}[Proof of \ref{b}] See \ref{a}. \end{proof}"
     text += rf"\begin{{proof}}[Proof of \ref{{a}}] {words} \end{{proof}}"
     assert {goal.label: [each.label for each in goal.context] for goal in read(text).goals} == offered
+
+
+@pytest.mark.parametrize(("before", "leans"), [("Let $b>0$.", False), ("Let $0<b<1$.", True)])
+def test_a_step_for_any_value_leans_on_the_bounds_of_the_setting(read, before, leans):
+    assert bool(read(result("$$a>0$$", before, proof="For any $b>0$, $$b^2<b$$")).goals[0].leans_on) == leans
 
 
 def test_a_step_under_too_many_conditions_costs_that_step(read):

@@ -276,6 +276,8 @@ def test_an_event_may_have_its_quantifier_last(read, words, reading):
         r"Let $x^*$ be the minimiser of the regularised objective.",
         r"Let $x^*$ be a solution of the equation.",
         r"Let $h$ be the regulariser, and let $f$ be the loss, with a convex penalty.",
+        r"Assume that for each $t$ there is a constant $G$ with $\|g_t\|\le G$.",
+        r"Let $g_t$ be the clipped version of an unbiased estimator of $\nabla f(x_t)$.",
         r"Let $f$ be quasi-convex.",
         r"Let $f$ be a perturbation of a convex function.",
         r"Let $f$ be a function on a convex domain.",

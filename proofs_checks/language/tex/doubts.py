@@ -73,7 +73,14 @@ class Doubts:
         """The definitions that it needs, and that may not be the ones meant."""
         names = self.setting.names
         needed = names.reached(names.free(goal.quote), self.sound)
-        return [each for each in self.sound if each.is_unsettled and names.defined(each.head) in needed]
+        used = (
+            each for each in self.sound if each.kind == "definition" and names.defined(each.head) in needed
+        )
+        return [
+            each
+            for each in used
+            if each.is_unsettled or names.defined(each.head) in self.setting.random_starts
+        ]
 
     def _related(self, needed: set[str]) -> set[str]:
         """The letters of these names, and of those that hypotheses tie to them."""

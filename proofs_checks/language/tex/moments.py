@@ -50,6 +50,8 @@ def moments(phrase: Phrase, end: int, sequences: Set[str]) -> Iterator[Property]
         value = phrase.pieces[int(match[1] or match[3])] if match[1] or match[3] else None
         if not (piece and (term := _TERM.fullmatch(piece.sides[0].text))) or (value and value.fault):
             continue
+        if re.search(r"\b(?:of|from) an? $", phrase.words[: match.start()]):  # It is said of another term.
+            continue
         name, stem, step = term[0], term[1], term[2]
         is_conditional = stem in sequences or phrase.has(r"conditional\w*|given|unbiased|martingale")
         mean = f"E_{step}" if step and is_conditional else "E"

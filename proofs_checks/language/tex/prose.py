@@ -220,6 +220,8 @@ class Prose:
             if force or phrase.may_hold(each.place):
                 self._say("assumption", each.text, phrase, each.about, each.head, each.piece, force)
         for term in phrase.drawn():
+            if term.endswith(("_0", "_1")) and term[:-2] in self.habits.stepped:
+                setting.random_starts |= {term[:-1]}
             is_parameter = phrase.role == "text" and "_" not in term and term in setting.seen
             if re.fullmatch(rf"{NAME}(_[A-Za-z]+)*", term) and not is_parameter:
                 self._say("assumption", f"Draw {term}", phrase, term, head=term)
@@ -328,6 +330,8 @@ class Prose:
         """A constant that exists is a parameter, but an index that exists must not be read as every index."""
         if phrase.has("(?:some|there (?:is|exists) an?) (?:step|iteration|index|time|round)(?! ?-?size)"):
             return True
+        if self.own and phrase.has(r"for (?:each|every|any|all) (?:\w+ )?§\d+ (?:, )?there (?:is|exists)"):
+            return True  # What exists may depend on the variable.
         places = re.findall(r"\b(?:some|certain|there (?:is|exists))(?: [a-z-]+){0,3} §(\d+)", phrase.words)
         names = {side.text for place in places for side in phrase.pieces[int(place)].sides}
         return not names.isdisjoint(subscripts(" ".join(piece.text for piece in phrase.pieces)))

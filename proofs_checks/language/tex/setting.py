@@ -235,6 +235,7 @@ class Setting:
         quantifiers: Those that the result or proof has brought in, by name.
         drawn, context: The names that they draw, and the sentences of the context file.
         step_sizes, independent: The names, and the sequences, that the prose calls so.
+        random_starts: The sequences whose first term it calls random, which a recursion's cannot be.
         given_up: The places of the assumptions that the text has dropped.
         is_complete: Whether the user says that nothing else is assumed.
         has_zero: Whether the paper has shown that its natural numbers start at 0.
@@ -255,6 +256,7 @@ class Setting:
     context: str = ""
     step_sizes: frozenset[str] = frozenset()
     independent: frozenset[str] = frozenset()
+    random_starts: frozenset[str] = frozenset()
     given_up: frozenset[Span] = frozenset()
     is_complete: bool = False
     has_zero: bool = False

@@ -25,6 +25,7 @@ from proofs_checks.language.tex.setting import (
     Condition,
     Said,
     binding,
+    binds,
     condition,
     doubt,
     guess,
@@ -176,7 +177,19 @@ class ProofReader:
         doubts += [replace(each, kind="definition") for each in (*guesses, *self._unintroduced(link, names))]
         setting.seen |= setting.names.free(link.text)
         leans_on = tuple(f"{each.formula} of line {each.span.line}" for each in unsure)
+        leans_on += tuple(f"what is assumed of {name}" for name in self._taken_anew(phrase) if name in names)
         return replace(step, doubts=(*step.doubts, *doubts), leans_on=leans_on)
+
+    def _taken_anew(self, phrase: Phrase) -> Iterator[str]:
+        """The parameters after 'for any', on which a hypothesis puts another bound."""
+        setting = self._setting
+        for each in phrase.ranges if phrase.has("for (?:any|all|every)") else ():
+            others = (fact.text for fact in setting.facts if fact.text != f"Assume {each.text}")
+            bounds = (text for text in others if text.startswith("Assume"))
+            if each.name not in INDEX_LETTERS and any(
+                each.name in setting.names.free(text) and not binds(text, each.name) for text in bounds
+            ):
+                yield each.name
 
     def _unintroduced(self, link: Piece, names: set[str]) -> Iterator[Fault]:
         """A name that first comes up in a step has a meaning or a range that was missed."""

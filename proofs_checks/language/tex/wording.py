@@ -324,7 +324,7 @@ STEP_SIZE = r"\b(?:step[ -]?(?:size|length)|learning[ -]rate)s? §(\d+)"
 _RANDOM_NOUN = r"(?:vectors?|variables?|(?:sub)?gradients?|estimat\w+|samples?|noise|sequence|direction)"
 DRAWS = either(
     rf"\b(?:(?:random|stochastic) (?:\S+ )?{_RANDOM_NOUN}|draws?|samples?) (?:an? )?(§\d+)",
-    rf"{_NAMES} (?:is|be|are|denotes?) (?:an? |the )?(?:[a-z.-]+ ){{0,5}}?"
+    rf"{_NAMES} (?:is|be|are|denotes?) (?:an? |the )?(?:(?!not |non )[a-z.-]+ ){{0,5}}?"
     "(?:random|stochastic (?:sub)?gradient|drawn|sampled|martingale|(?:stopping|hitting|exit) time)",
 )
 # A sequence of which this is said is no constant, so it cannot be taken out of a mean.
