@@ -329,8 +329,7 @@ def _restricted(phrases: list[Phrase]) -> set[str]:
     inline = (
         piece for phrase in phrases for piece in phrase.pieces if piece.signs and is_on_parameters(piece)
     )
-    sides = (piece.sides[len(piece.sides) == 3] for piece in inline)
-    return {side.text for side in sides if side.text.isidentifier()} - INDEX_LETTERS
+    return {piece.subject for piece in inline if piece.subject.isidentifier()} - INDEX_LETTERS
 
 
 def _distinct(faults: list[Fault]) -> Iterator[Fault]:

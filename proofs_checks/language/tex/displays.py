@@ -57,6 +57,11 @@ class Piece:
         return next(filter(None, (each.fault for group in (self.sides, self.signs) for each in group)), "")
 
     @property
+    def subject(self) -> str:
+        """What it bounds or gives a value to: the a of `a > 0` and of `0 < a < 1`."""
+        return self.sides[len(self.sides) == 3].text
+
+    @property
     def text(self) -> str:
         if [sign.text for sign in self.signs] == ["in"] and self.sides[1].text.startswith("{"):
             cases = (f"{self.sides[0].text} = {each}" for each in self.sides[1].text[1:-1].split(", "))

@@ -71,16 +71,11 @@ class Doubts:
 
     def unsettled(self, goal: Said) -> list[Said]:
         """The definitions that it needs, and that may not be the ones meant."""
-        names = self.setting.names
-        needed = names.reached(names.free(goal.quote), self.sound)
-        used = (
-            each for each in self.sound if each.kind == "definition" and names.defined(each.head) in needed
-        )
-        return [
-            each
-            for each in used
-            if each.is_unsettled or names.defined(each.head) in self.setting.random_starts
-        ]
+        names, starts = self.setting.names, self.setting.random_starts
+        definitions = (each for each in self.sound if each.kind == "definition")
+        found = [each for each in definitions if each.is_unsettled or names.defined(each.head) in starts]
+        needed = names.reached(names.free(goal.quote), self.sound) if found else set()
+        return [each for each in found if names.defined(each.head) in needed]
 
     def _related(self, needed: set[str]) -> set[str]:
         """The letters of these names, and of those that hypotheses tie to them."""

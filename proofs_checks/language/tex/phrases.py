@@ -319,7 +319,7 @@ class Phrase:
                     self.read.append(match.span())
                     yield piece.sides[0].text
         for piece in (self.pieces[int("".join(places))] for places in re.findall(wording.ADAPTS, self.words)):
-            name = piece.sides[len(piece.sides) == 3].text
+            name = piece.subject
             is_defined = any(sign.text in ("=", ":=") for sign in piece.signs)
             yield from [name] * bool(re.fullmatch(rf"{NAME}_[kt]", name) and not is_defined)
 
@@ -327,7 +327,7 @@ class Phrase:
 def as_quantifier(piece: Piece) -> Quantifier | None:
     """The piece as the range of one variable: `y`, `t >= 0`, `1 <= t <= T`, `t = 1..T` or `y in X`."""
     signs, sides = [sign.text for sign in piece.signs], [side.text for side in piece.sides]
-    name = sides[len(sides) == 3]
+    name = piece.subject
     if (
         piece.fault
         or len(sides) > 3

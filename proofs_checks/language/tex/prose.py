@@ -226,8 +226,7 @@ class Prose:
             if re.fullmatch(rf"{NAME}(_[A-Za-z]+)*", term) and not is_parameter:
                 self._say("assumption", f"Draw {term}", phrase, term, head=term)
         for place in re.findall(wording.STEP_SIZE, phrase.words):
-            sides = phrase.pieces[int(place)].sides
-            setting.step_sizes |= {setting.names.defined(sides[len(sides) == 3].text)}
+            setting.step_sizes |= {setting.names.defined(phrase.pieces[int(place)].subject)}
 
     def _narrow(self, old: Quantifier, text: str, phrase: Phrase) -> None:
         """'For each positive N' gives the range of N, and does not assume that every N is positive."""

@@ -127,8 +127,7 @@ def _speaks_of(phrases: list[Phrase], name: str) -> bool:
 def _taken_anew(phrase: Phrase) -> Iterator[str]:
     """The names in 'for any b > 0' and 'let f be any function', of which the setting may say more."""
     for match in re.finditer(_TAKES_ANEW, phrase.words):
-        sides = phrase.pieces[int(match[1] or match[2])].sides
-        if (name := sides[len(sides) == 3].text) not in INDEX_LETTERS:
+        if (name := phrase.pieces[int(match[1] or match[2])].subject) not in INDEX_LETTERS:
             yield name
 
 
@@ -190,7 +189,7 @@ def _has_other_cases(phrase: Phrase, later: list[Phrase]) -> bool:
 def _ranged(phrase: Phrase, lead: str) -> set[str]:
     """The parameters that get a range or a value after those words."""
     pieces = (phrase.pieces[int(each)] for each in re.findall(rf"\b(?:{lead}) §(\d+)", phrase.words))
-    return {each.sides[len(each.sides) == 3].text for each in pieces if each.signs} - INDEX_LETTERS
+    return {each.subject for each in pieces if each.signs} - INDEX_LETTERS
 
 
 def _keep_quantifier(prose: Prose, each: Quantifier, phrase: Phrase, conclusions: list[Piece]) -> None:

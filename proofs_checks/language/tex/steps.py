@@ -32,7 +32,7 @@ from proofs_checks.language.tex.setting import (
 )
 from proofs_checks.language.tex.suppositions import displays, is_value, read_suppositions
 
-_IF = r"(?:if|when|whenever|provided(?: that)?|as long as) (?:§\d+ (?:, |and )+)*"
+_IF = rf"(?:if|when|whenever|provided(?: that)?|as long as) {wording.LISTED}"
 _ELSEWHERE = "appendix|omitted|analogous|(?:treated|handled|dealt with) (?:below|later)"
 _ENDS_RANGES = f"{IN_ALL_CASES}|{IN_GENERAL}"  # That of a parameter is a case.
 _VALUE_IN_WORDS = r"§\d+ (?:to be|as|equal to) §"

@@ -10,9 +10,8 @@ from proofs_checks.language.tex.displays import Piece
 from proofs_checks.language.tex.phrases import Phrase, as_quantifier
 from proofs_checks.language.tex.prose import Prose
 from proofs_checks.language.tex.setting import condition
-from proofs_checks.language.tex.wording import either
+from proofs_checks.language.tex.wording import LISTED, either
 
-_LISTED = r"(?:§\d+ (?:, |and )+)*"
 _SUPPOSING = either(
     "let(?! us(?! (?:assume|suppose|fix))); suppose; supposing; assume; assuming; fix; consider; wlog",
     r"w \. l \. o \. g \.; loss of generality; restrict (?:\w+ ){0,2}to",
@@ -29,14 +28,14 @@ _CASE = either(
     r"^(?:(?:\w+|\( \w+ \)) )?cases?(?: [^ §]+){0,3}(?<!^in case ,)",
     r"(?:the|in) case(?: \d [,:])?; case(?: ,)? (?:is )?(?:where|in which|that|of|is)",
 )
-_OF_A_CASE = rf"(?<![\w-])(?:{_CASE}) {_LISTED}$"
+_OF_A_CASE = rf"(?<![\w-])(?:{_CASE}) {LISTED}$"
 _NOT_SUPPOSED = either(
     r"\b(?:(?:not|never|without) (?:\w+ )?assum\w+|even (?:if|when))(?: that| ,)? $",
     r"\b(?:equality|tight|attained|sharp|complete|done|finished|suffices)\b[^,\x3b]* (?:if|when)\w* $",
 )
-_CHOSEN = rf"\b(?:{wording.CHOOSES})\b[^§]*{_LISTED}$"
+_CHOSEN = rf"\b(?:{wording.CHOOSES})\b[^§]*{LISTED}$"
 # Before a display, only these give a name its value.
-_CHOSEN_DISPLAY = rf"\b(?:{wording.SURELY_CHOOSES})(?: (?:the|an?) [^§,]*)? {_LISTED}$"
+_CHOSEN_DISPLAY = rf"\b(?:{wording.SURELY_CHOOSES})(?: (?:the|an?) [^§,]*)? {LISTED}$"
 
 
 def displays(phrase: Phrase) -> list[Piece]:

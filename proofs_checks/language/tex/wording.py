@@ -158,6 +158,7 @@ DEMANDED = either(
 QUALIFYING_NOTE = either("up to; large; small; asymptotically; eventually; probability")
 # With one of these, a step holds only in some case, or for some value that later steps may use.
 CHOICE_IS_OPEN = either(r"there (?:is|are|exists?); for some; either; §\d+ (?:, )?or §\d+")
+LISTED = r"(?:§\d+ (?:, |and )+)*"  # the earlier formulas of a list
 FINDS = either("we (?:have|get|find|see); it holds")
 SURELY_CHOOSES = either(
     "choos(?:e|ing); choice; tak(?:e|ing); set(?:ting)?; pick(?:ing)?; (?:attained|m(?:in|ax)imi[sz]ed) at"
