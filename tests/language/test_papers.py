@@ -1,13 +1,9 @@
 """A paper is read as its authors meant it. What is not read is named, and never becomes a hypothesis."""
 
-import re
-
 import pytest
 
-from proofs_checks.language.errors import ClaimError
 from proofs_checks.language.papers import draft_context, read_paper
-from proofs_checks.language.parser import read_claim
-from proofs_checks.language.printer import claim_to_text
+from tests.language.small_papers import assumed, result, shown
 
 SGD = r"""\documentclass{article}
 \usepackage{notation}
@@ -47,14 +43,6 @@ def read(tmp_path):
     return read
 
 
-def shown(sentences):
-    return [each.notation.show(each.statement) for each in sentences]
-
-
-def assumed(goal):
-    return [f"{each.topic}!" if each.topic else shown([each])[0] for each in goal.assumptions]
-
-
 def test_reads_a_paper(read):
     document = read(SGD)
     step, result = document.goals
@@ -86,12 +74,6 @@ def test_a_draft_says_what_was_read_and_a_context_wins(read, tmp_path):
     assert not again.goals[-1].unread and all(fault.is_unread for fault in again.faults)
     assert "x_k - 2*g_k" in str(
         assumed(read(SGD, "For k >= 0:\n Draw g_k\n Let x_{k+1} = x_k - 2*g_k").goals[0])
-    )
-
-
-def result(statement, before="", proof=None):
-    return rf"{before} \begin{{lemma}} {statement} \end{{lemma}}" + (
-        rf"\begin{{proof}} {proof} \end{{proof}}" * bool(proof)
     )
 
 
@@ -289,111 +271,6 @@ def test_a_condition_holds_for_its_own_conclusion_and_is_a_doubt_in_the_proof(re
 
 
 @pytest.mark.parametrize(
-    ("proof", "step", "is_doubted"),
-    [
-        ("By Young's inequality with $s>0$, $$2a<s+a^2/s.$$", "forall s: s > 0 => 2*a < s + a**2/s", False),
-        ("There is $c$ with $$a^2<c.$$ Thus $$c>0.$$", "c > 0", True),
-        ("Either $$a<1$$ or $$a>0.$$", "a > 0", True),
-    ],
-)
-def test_a_step_is_not_read_as_claiming_more_than_its_sentence(read, proof, step, is_doubted):
-    goal = read(result("$$a>0$$", proof=proof)).goals[-2]
-    assert (shown([goal]), bool(goal.unread)) == ([step], is_doubted)
-
-
-@pytest.mark.parametrize(
-    ("proof", "conditions"),
-    [
-        ("If $a>1$ then $$a<2$$ If not, $$a<3$$", ["a > 1", "a <= 1"]),
-        ("Suppose $a>1$. Then $$a<2$$ Otherwise $$a<3$$", ["a > 1", "a <= 1"]),
-        ("Suppose $a>1$. Then $$a<2$$ In general, $$a<3$$", ["a > 1", ""]),
-        ("Suppose $a>1$. Then $$a<2$$ Now suppose $a<0$. Then $$a<3$$", ["a > 1", "a < 0"]),
-        ("If $a>1$ then $$a<2$$ and if $a<0$ then $$a<3$$", ["a > 1", "a < 0"]),
-        ("We have $$a<2$$ if $a>1$, and $$a<3$$ if $a<0$. So $$a<4$$", ["a > 1", "a < 0", ""]),
-        (r"We have $$a<2 \quad\text{if } a>1$$", ["a > 1"]),
-        ("Suppose for contradiction that $a>1$. So $$a<2$$ This is absurd. So $$a<3$$", ["a > 1", ""]),
-        ("Let $a=1$. Then $$a<2$$ For the induction step, $$a<3$$", ["a == 1", ""]),
-        ("We do not assume $a>1$. We have $$a<2$$", [""]),
-        ("By assumption $a>1$, so $$a<2$$", [""]),
-        ("For $a=1$ it is clear. We have $$a<2$$", ["a != 1"]),
-        ("Suppose $a>1$. In this case, $$a<2$$ Hence $$a<3$$", ["a > 1", "a > 1"]),
-        ("In the convex case, $$a<2$$ If this happens, $$a<3$$", ["", ""]),
-        ("By the smoothness assumption, $a>1$. Hence $$a<2$$", [""]),
-        ("Fix $t$, and use $a>1$. Let $b$ be arbitrary; $a>2$ by convexity. Hence $$a<2$$", [""]),
-        ("Suppose $a>1$. Then $$a<2$$\n\nIf $a<1$, then $$a<3$$", ["a > 1", "a < 1"]),
-        ("If $a=0$, we are finished. So let $a>0$. Then $$a<2$$", ["a > 0"]),
-        ("If $a=0$, both sides vanish. Dividing, $$a<2$$", [""]),
-        ("For $n=1$ the claim holds. For larger values, $$n<2$$", [""]),
-        ("Assume $a=0$. Then $$a<2$$ We turn to the general case. We have $$a<3$$", ["a == 0", ""]),
-        ("Case 1: $a>1$. Then $$a<2$$\n\nPutting everything together, $$a<3$$", ["a > 1", ""]),
-        ("We have $$a<2$$ with equality when $a=1$. So $$a<3$$", ["", ""]),
-        ("The proof is complete if $a<2$. Indeed, $$a<2$$", [""]),
-        ("Consider first $a>1$. Then $$a<2$$ Next, consider $a<1$. Then $$a<3$$", ["a > 1", "a < 1"]),
-        (r"\begin{description}\item[Case $a\ge1$.] We have $$a<2$$\end{description}", ["a >= 1"]),
-        ("If $a>1$, the claim is trivial. Otherwise, we have $$a<2$$", ["a <= 1"]),
-        ("Suppose $a>1$. Otherwise there is nothing to prove. Then $$a<2$$", ["a > 1"]),
-        ("If $a>1$, then $$a<2$$ and otherwise $$a<3$$", ["a > 1", "a <= 1"]),
-        ("If $a>1$, the second term is small. Hence $$a<2$$", ["a > 1"]),
-        ("Case 2: $a>1$. As in the previous case, $$a<2$$", ["a > 1"]),
-        ("Case 1: $a>1$. Case 1a: $a<5$. Then $$a<2$$", ["a > 1 and a < 5"]),
-        ("Suppose $a>1$. Recall that in general this is so. Then $$a<2$$", ["a > 1"]),
-        ("Suppose $a>1$. Then $$a<2$$ This completes the induction. So $$a<3$$", ["a > 1", ""]),
-        ("Taking $a=1$, we get $$a<2$$ Now let $a$ be arbitrary. Then $$a<3$$", ["a == 1", ""]),
-        ("For $t=0$, we have $$t<2$$ For $t>1$, we have $$t<3$$", ["t == 0", "t > 1"]),
-        (r"Assume $b_s<1$ for all $s\le 5$. Then $$a<2$$", ["(forall s: s <= 5 => b_s < 1)"]),
-        ("WLOG $a>1$. Then $$a<2$$", ["a > 1"]),
-        ("We have $$a<2$$ as long as $a<1$.", ["a < 1"]),
-        ("Choosing $$a=1$$ we obtain $$a<2$$", ["a == 1"]),
-        ("Plugging in $a=1$ gives $$a<2$$", ["a == 1"]),
-        ("Let $c>0$ and define $b=a+c$. Then $$b>a$$", ["c > 0"]),
-        (
-            r"For $s>0$ we have $$a<s$$ while for $s<0$ we have $$s<a$$",
-            ["forall s: s > 0", "forall s: s < 0"],
-        ),
-    ],
-)
-def test_a_condition_in_a_proof_ends_with_its_case(read, proof, conditions):
-    *steps, _ = read(result("$$a>0$$", proof=proof)).goals
-    assert [each.rpartition(" => ")[0] for each in shown(steps)] == conditions
-
-
-@pytest.mark.parametrize(
-    ("proof", "leans"),
-    [
-        ("Suppose $a>1$. Then $$a<2$$ Hence $$a<3$$", False),
-        ("Case 1: $a>1$. Then $$a<2$$\n\nAlso $$a<3$$\n\nCase 2 is similar.", False),
-        ("Case 2: $a>1$. Then $$a<2$$\n\nTo sum up, $$a<3$$", True),
-        ("Suppose $a>1$. Then $$a<2$$\n\nAs for the rest, $$a<3$$", True),
-        ("(i) Assume $a>1$. Then $$a<2$$ This is all. (ii) We have $$a<3$$", True),
-        ("Taking $a=1$, we get $$a<2$$\n\nBy convexity, $$a<3$$", True),
-        ("If $a>1$, then $$a<2$$ If $a$ is negative, then $$a<3$$", True),
-    ],
-)
-def test_a_step_leans_on_a_condition_whose_end_is_unclear(read, proof, leans):
-    first, second, _ = read(result("$$a>0$$", proof=proof)).goals
-    assert (first.leans_on, bool(second.leans_on)) == ((), leans)
-
-
-@pytest.mark.parametrize(
-    ("proof", "is_held_back"),
-    [
-        (r"We have $$a+1=\underbrace{a}_{=:b}+\underbrace{1}_{T_2}$$ So $$b<T_2$$", False),
-        ("Letting $b=2a$, we get $$b<1$$", False),
-        ("Since $a<5$, we get $$a<1$$", False),
-        ("Denote by $M$ the larger one. Then $$M<1$$", True),
-        ("Recall Young's inequality $$a<c+1/c$$", True),
-        ("Using $a=1/2$, we get $$a<1$$", True),
-        ("First, $a<0$: $$a<1$$", True),
-        ("If $a<1$, then $$a<2$$\n\nMultiplying, $$a^2<a$$", True),
-        ("If $a<1$ and $a>0$, then $$a<2$$ Otherwise $$a^2>a$$", True),
-    ],
-)
-def test_a_step_with_a_name_or_a_case_that_was_missed_is_not_accused(read, proof, is_held_back):
-    step = read(result("$$a>0$$", proof=proof)).goals[-2]
-    assert any(each.kind == "definition" for each in step.unread) == is_held_back
-
-
-@pytest.mark.parametrize(
     ("before", "statement"),
     [
         ("Let $f$ be convex.", "Let $f$ be nonconvex. Then $$f(x)>0$$"),
@@ -419,26 +296,6 @@ def test_a_hypothesis_that_is_given_up_is_no_longer_sure(read, before, statement
 def test_a_first_conclusion_is_not_assumed_for_a_second(read, statement):
     goals = read(result(statement)).goals
     assert (shown(goals), assumed(goals[-1])) == (["a > 5", "b > 1 => a > 4"], [])
-
-
-@pytest.mark.parametrize(
-    ("proof", "hypotheses"),
-    [
-        (r"\begin{proof}[Proof of Theorem 1]", ["a > 1"]),
-        (r"\begin{proof}[Proof of Theorem 2]", ["a > 2"]),
-        (r"\begin{proof}[Proof of Theorem 3.1]", []),
-        (r"\begin{proof} (of Theorem \ref{one})", ["a > 1"]),
-        (r"We now prove Theorem \ref{one}. \begin{proof}", ["a > 1"]),
-        (r"\begin{proof}[Proof of Theorems \ref{one} and \ref{two}]", []),
-    ],
-)
-def test_a_proof_has_the_hypotheses_of_the_result_that_it_names(read, proof, hypotheses):
-    theorems = (
-        rf"\begin{{theorem}}\label{{{label}}} Let $a>{bound}$. Then $a>0$. \end{{theorem}}"
-        for bound, label in enumerate(("one", "two"), 1)
-    )
-    goals = read(f"{''.join(theorems)} {proof} $$a>7$$ \\end{{proof}}").goals
-    assert [assumed(each) for each in goals if each.kind == "step"] == [hypotheses]
 
 
 @pytest.mark.parametrize(
@@ -475,45 +332,12 @@ def test_a_notation_is_read_as_the_paper_defines_it(read, before, claim, reading
     assert shown(read(result(f"$${claim}$$", before)).goals) == [reading]
 
 
-@pytest.mark.parametrize(
-    ("words", "offered"), [("Clear.", {"a": [], "b": ["a"]}), (r"By \ref{b}.", {"a": ["b"], "b": []})]
-)
-def test_a_proof_may_use_a_lemma_that_is_proved_later_but_not_in_a_circle(read, words, offered):
-    text = "".join(rf"\begin{{lemma}}\label{{{x}}} ${x}^2\ge0$ \end{{lemma}}" for x in "ab")
-    text += r"\begin{proof}[Proof of \ref{b}] See \ref{a}. \end{proof}"
-    text += rf"\begin{{proof}}[Proof of \ref{{a}}] {words} \end{{proof}}"
-    assert {goal.label: [each.label for each in goal.context] for goal in read(text).goals} == offered
-
-
-@pytest.mark.parametrize(("before", "leans"), [("Let $b>0$.", False), ("Let $0<b<1$.", True)])
-def test_a_step_for_any_value_leans_on_the_bounds_of_the_setting(read, before, leans):
-    assert bool(read(result("$$a>0$$", before, proof="For any $b>0$, $$b^2<b$$")).goals[0].leans_on) == leans
-
-
-def test_a_step_under_too_many_conditions_costs_that_step(read):
-    proof = "".join(f"If $a={n}$, there is nothing to prove. " for n in range(25)) + "So $$a>1$$"
-    document = read(result("$$a>0$$", proof=proof))
-    assert (shown(document.goals), len(document.faults)) == (["a > 0"], 1)
-
-
 def test_a_corollary_is_not_accused_without_the_hypotheses_of_its_theorem(read):
     text = result("Let $a=1/2$. Then $$a<1$$") + r"\begin{corollary} $$a<2$$ \end{corollary}"
     assert [any(each.kind == "definition" for each in goal.unread) for goal in read(text).goals] == [
         False,
         True,
     ]
-
-
-@pytest.mark.parametrize(
-    ("display", "claims"),
-    [
-        (r"\begin{gather} a \le b \\ -a \le b \end{gather}", ["a <= b", "-a <= b"]),
-        (r"\[ a \le b \hspace{1cm} (3) \]", ["a <= b"]),
-        (r"\begin{align} a &= b & b &= 1 \\ &\le 2 & &\ge 0 \end{align}", ["a == b", "b == 1"]),
-    ],
-)
-def test_rows_and_columns_are_not_spliced(read, display, claims):
-    assert shown(read(result("$$a>b$$", proof=display)).goals[:-1]) == claims
 
 
 @pytest.mark.parametrize(
@@ -584,74 +408,3 @@ def test_a_fault_names_its_line_and_the_rest_is_read(read, tmp_path, text, line,
     document = read(text + result("$$z^2\\ge0$$"))
     assert any(fault.span.line == line and cause in fault.message for fault in document.faults)
     assert (shown(document.goals), assumed(document.goals[0])) == (["z**2 >= 0"], [])
-
-
-@pytest.mark.parametrize(
-    ("latex", "plain"),
-    [
-        (r"\frac{a}{b}c^{p-1} \leq 2ab\,\sqrt[3]{x}", "(a/b)*c^(p - 1) <= 2*a*b*x^(1/3)"),
-        (r"$\eta(1-\eta L/2) \geq \tfrac\eta2.$ ", "eta*(1 - eta*L/2) >= eta/2"),
-        (r"\sqrt[3]{x}^2 \le 1", "(x^(1/3))^2 <= 1"),
-        (r"\begin{align} a &\le b \tag{12} \\ &< c \end{align}", "a <= b < c"),
-        (r"\bigl| |a|-|b| \bigr| \le 2|a-b|", "abs(abs(a) - abs(b)) <= 2*abs(a - b)"),
-        (r"x^\top y \le ||x||_2 \cdot \lVert y\rVert", "<x, y> <= norm(x)*norm(y)"),
-        (r"\|x^{k+1}\|^2 \le q^k \|x^0 - x^*\|^2", "norm(x_{k+1})^2 <= q^k*norm(x_0 - x_star)^2"),
-        (
-            r"\log^2 T + \log_2(T) \le e^{-x} + \max\{a, 1\}",
-            "log(T)^2 + log(T)/log(2) <= exp(-x) + max(a, 1)",
-        ),
-        (
-            r"\sum_{t\in[T]} \frac1t \le \min_{0\le t<T} \bar{a}_t",
-            "sum(1/t, t, 1, T) <= min_{t=0}^{T-1} a_bar_t",
-        ),
-        (r"f(y)\ge f(x)+\langle\nabla f(x),y-x\rangle", "f(y) >= f(x) + <∇f(x), y - x>"),
-        (r"x^2 \ge x \quad \forall x \ge 1", "x^2 >= x for all x >= 1"),
-        (r"a \le \mathcal{O}(b)", "a ≲ b"),
-        (r"a &\le b && (1) \\ &\le c \quad (2)", "a <= b <= c"),
-        (
-            r"\begin{cases} a & a>0 \text{ or } b>0\\ 0 & \text{else}\end{cases} \ge 0",
-            "if(a > 0 or b > 0, a, 0) >= 0",
-        ),
-        (r"a>1 \implies a>0", "a > 1 => a > 0"),
-        (r"\begin{cases} a & a>0\\ 0 & \text{otherwise}\end{cases} \ge F_{\min}", "if(a > 0, a, 0) >= F_min"),
-        (r"\mathbb{E}(X-m)^2 \ge \Pr[|X| > 1] + \mathbb{E}[X]^2", "E[(X - m)^2] >= P[|X| > 1] + E[X]^2"),
-    ],
-)
-def test_a_claim_may_be_latex(latex, plain):
-    typed, meant = (claim_to_text(read_claim(text, random="X" * ("E[" in plain))) for text in (latex, plain))
-    assert typed == meant
-
-
-@pytest.mark.parametrize(
-    ("latex", "cause"),
-    [
-        (r"\eta \le 1/2L", "1/(2*L)"),
-        (r"\log 2T \ge 0", "how far log"),
-        (r"\log 1/\delta \ge 0", "before the slash"),
-        (r"a \le 10{,}000", "comma"),
-        (r"a \le f(x+1)", "as a factor"),
-        (r"a \le x^{(p-1)}", "as an index"),
-        (r"\mathbb{E}[X - m]^2 \ge 0", "that of the mean"),
-        (r"\mathbb{E} XY \ge 0", "mean"),
-        (r"\mathbb{E}(X)^2 \ge 0", "that of the mean"),
-        (r"\mathbb{E}[X \mid g_t = 0] \ge 0", "only given"),
-        (r"\log{T+1} \ge 0", "needs brackets"),
-        (r"{a+b}^2 \ge 0", "needs brackets"),
-        (r"a \overset{d}{=} b", "marked d"),
-        (r"\begin{cases} a & \text{unless } a>0\\ 0 & \text{else}\end{cases} \ge 0", "its condition"),
-        (r"a \le b \quad c \le d", "between two relations"),
-        (r"a > 1 \Leftarrow a > 2", "reversed"),
-        (r"a > 1 \implies a > 5 \implies a > 2", "chain of implications"),
-        (r"2a \lesssim a + O(1)", "two constants"),
-        (r"x^\top A x \ge 0", "matrices"),
-        (r"\lim_{t} a_t = 0", "limits"),
-        (r"a \le \tilde{O}(b)", "orders of growth"),
-        (r"\foo{x} > 0", r"\foo"),
-        (r"\frac{a}{b > 0", "partner"),
-        (r"a \le b \text{ eventually }", "eventually"),
-        (r"0 < a, b \le 1", "two"),
-    ],
-)
-def test_a_latex_claim_with_two_readings_is_refused(latex, cause):
-    with pytest.raises(ClaimError, match=re.escape(cause)):
-        read_claim(latex, random="X" * ("mathbb" in latex))
